@@ -1,0 +1,734 @@
+# Generated from crds/src by `cargo run -p weirline-crds`.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: dataflows.weirline.dev
+spec:
+  group: weirline.dev
+  names:
+    kind: DataFlow
+    plural: dataflows
+    shortNames:
+    - flow
+    singular: dataflow
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.readyReplicas
+      name: Workers
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: An ingestion flow, and the workers that run it.
+        properties:
+          spec:
+            description: A graph of steps that takes data in, changes it and delivers it.
+            properties:
+              autoscaling:
+                description: Bounds on the number of workers.
+                nullable: true
+                properties:
+                  maxReplicas:
+                    description: "Checked, but not acted on: the operator does not scale on load."
+                    format: int32
+                    minimum: 1.0
+                    type: integer
+                  minReplicas:
+                    default: 1
+                    description: The operator runs this many workers.
+                    format: int32
+                    minimum: 1.0
+                    type: integer
+                  targetDrainTime:
+                    description: "Checked, but not acted on: the operator does not scale on load."
+                    nullable: true
+                    type: string
+                required:
+                - maxReplicas
+                type: object
+              parameters:
+                additionalProperties:
+                  description: >-
+                    IntOrString is a type that can hold an int32 or a string.  When used in JSON or
+                    YAML marshalling and unmarshalling, it produces or consumes the inner type. 
+                    This allows you to have, for example, a JSON field that can accept a name or number.
+                  x-kubernetes-int-or-string: true
+                description: >-
+                  Values for `#{name}` in text settings. `##{name}` stands for the text
+                  `#{name}`. `--param` overrides them.
+                type: object
+              schemas:
+                description: Avro schemas that readers and writers refer to by name.
+                items:
+                  properties:
+                    avro:
+                      description: The Avro schema, as JSON text.
+                      type: string
+                    name:
+                      description: What readers and writers call it.
+                      type: string
+                  required:
+                  - avro
+                  - name
+                  type: object
+                type: array
+              services:
+                description: Outside systems, by name.
+                items:
+                  description: A name, and exactly one type of service.
+                  oneOf:
+                  - required:
+                    - kafka
+                  - required:
+                    - hbase
+                  properties:
+                    hbase:
+                      description: An HBase 2 cluster, reached over its native RPC.
+                      properties:
+                        znodeParent:
+                          default: /hbase
+                          description: HBase's `zookeeper.znode.parent`.
+                          type: string
+                        zookeeper:
+                          description: Its ZooKeeper servers, each `host:port`, or `host` for port 2181.
+                          items:
+                            type: string
+                          minItems: 1
+                          type: array
+                      required:
+                      - zookeeper
+                      type: object
+                    kafka:
+                      description: A Kafka cluster.
+                      properties:
+                        brokers:
+                          description: Brokers to ask first, each `host:port`.
+                          items:
+                            type: string
+                          minItems: 1
+                          type: array
+                      required:
+                      - brokers
+                      type: object
+                    name:
+                      description: What steps call it. They need not name it if it is the only one of its type.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+              steps:
+                description: The graph.
+                items:
+                  description: A name, and exactly one type of step.
+                  oneOf:
+                  - required:
+                    - listenTcp
+                  - required:
+                    - consumeKafka
+                  - required:
+                    - generate
+                  - required:
+                    - readStdin
+                  - required:
+                    - partitionRecord
+                  - required:
+                    - joltTransformRecord
+                  - required:
+                    - routeOnAttribute
+                  - required:
+                    - publishKafka
+                  - required:
+                    - putHBaseRecord
+                  - required:
+                    - writeStdout
+                  - required:
+                    - discard
+                  properties:
+                    consumeKafka:
+                      description: |-
+                        Reads Kafka topics in a consumer group, and commits an offset once its message is delivered. A new group starts at
+                        the earliest offset. Sets `kafka.topic`, `kafka.partition`, `kafka.offset`, `kafka.timestamp`, `kafka.key` and
+                        `kafka.tombstone`.
+                      properties:
+                        groupId:
+                          description: The consumer group. The flow's workers share its partitions.
+                          type: string
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                          type: object
+                        service:
+                          description: A `kafka` service.
+                          nullable: true
+                          type: string
+                        topics:
+                          description: The topics' names.
+                          items:
+                            type: string
+                          minItems: 1
+                          type: array
+                      required:
+                      - groupId
+                      - topics
+                      type: object
+                    discard:
+                      description: Counts messages and throws them away.
+                      type: object
+                    dropOutputs:
+                      description: |-
+                        Outputs whose messages are thrown away. Any other output must be read, except `failure`, which otherwise goes to
+                        the dead letters, and a sink's `success`.
+                      items:
+                        type: string
+                      type: array
+                    from:
+                      description: >-
+                        The inputs, each `step` or `step.output`. Left out, it is the main output of
+                        the step above.
+                      items:
+                        type: string
+                      minItems: 1
+                      nullable: true
+                      type: array
+                    generate:
+                      description: Makes messages on a timer, in each worker. Under `--once` the timer fires once.
+                      properties:
+                        attributes:
+                          additionalProperties:
+                            type: string
+                          description: Attributes to set, which `text` can use. Each is an expression.
+                          type: object
+                        count:
+                          default: 1
+                          description: How many messages to make each time.
+                          minimum: 1.0
+                          type: integer
+                        interval:
+                          default: 1s
+                          description: The time from one firing to the next.
+                          type: string
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                          type: object
+                        text:
+                          default: ""
+                          description: Each message's content. An expression.
+                          type: string
+                      type: object
+                    joltTransformRecord:
+                      description: >-
+                        Reshapes each record with Jolt. A result that is an array becomes one record
+                        per item. An empty result is a failure.
+                      properties:
+                        spec:
+                          description: A Jolt chain of `shift` and `default` operations, as JSON text.
+                          type: string
+                      required:
+                      - spec
+                      type: object
+                    listenTcp:
+                      description: |-
+                        Takes one message per line from TCP connections, through a synced queue on disk. Sets `tcp.sender`, `tcp.port` and
+                        `line.number`.
+                      properties:
+                        maxQueueBytes:
+                          default: 1Gi
+                          description: When this much waits in the queue, senders are held back.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        port:
+                          description: The port to listen on, on every address.
+                          maximum: 65535.0
+                          minimum: 1.0
+                          type: integer
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                          type: object
+                      required:
+                      - port
+                      type: object
+                    name:
+                      description: >-
+                        Letters, digits, `-` and `_`. Metrics, dead letters and a listener's queue go
+                        by this name.
+                      type: string
+                    partitionRecord:
+                      description: >-
+                        Sets attributes from each record's fields, so that expressions can use them.
+                        Records stay in order.
+                      properties:
+                        attributes:
+                          additionalProperties:
+                            type: string
+                          description: >-
+                            A RecordPath for each attribute. Unless it selects exactly one scalar, the
+                            attribute is unset.
+                          minProperties: 1
+                          type: object
+                      required:
+                      - attributes
+                      type: object
+                    publishKafka:
+                      description: >-
+                        Writes to a Kafka topic, and waits for all in-sync replicas. Keys go to the
+                        same partitions as from Java.
+                      properties:
+                        key:
+                          description: >-
+                            A RecordPath, or an expression if it contains `${`. Left out, it is the
+                            attribute `kafka.key`, if there is one.
+                          nullable: true
+                          type: string
+                        service:
+                          description: A `kafka` service.
+                          nullable: true
+                          type: string
+                        topic:
+                          description: The topic's name.
+                          type: string
+                        writer:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          properties:
+                            avro:
+                              description: >-
+                                One bare Avro datum per message. A value that its type cannot hold exactly
+                                fails its record.
+                              properties:
+                                schema:
+                                  description: A name from `schemas`.
+                                  type: string
+                                unknownFields:
+                                  default: fail
+                                  description: "What a field does that the schema lacks: `fail` its record, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                          type: object
+                      required:
+                      - topic
+                      type: object
+                    putHBaseRecord:
+                      description: >-
+                        Writes each record to an HBase row, with a text cell for each field. A field
+                        that is null deletes its cell.
+                      properties:
+                        columnFamily:
+                          description: The family of every cell.
+                          type: string
+                        rowKey:
+                          description: >-
+                            A RecordPath, or an expression if it contains `${`. A top-level field that is
+                            the row key gets no cell.
+                          type: string
+                        service:
+                          description: An `hbase` service.
+                          nullable: true
+                          type: string
+                        table:
+                          description: "`name` or `namespace:name`."
+                          type: string
+                      required:
+                      - columnFamily
+                      - rowKey
+                      - table
+                      type: object
+                    readStdin:
+                      description: >-
+                        Takes one message per line of standard input, or one per record with a
+                        `reader`. Sets `line.number`.
+                      properties:
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                          type: object
+                      type: object
+                    retry:
+                      description: >-
+                        When a sink gives up on an outage and sends the messages to `failure`. Left
+                        out, it never does.
+                      nullable: true
+                      properties:
+                        maxAttempts:
+                          description: Tries in all, the first included.
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxDuration:
+                          description: Counted from the first try.
+                          nullable: true
+                          type: string
+                      type: object
+                    routeOnAttribute:
+                      description: >-
+                        Sends each message to every route whose condition holds, or else to
+                        `unmatched`. Sets `RouteOnAttribute.Route`.
+                      properties:
+                        routes:
+                          additionalProperties:
+                            type: string
+                          description: An expression that gives true or false for each output.
+                          minProperties: 1
+                          type: object
+                      required:
+                      - routes
+                      type: object
+                    writeStdout:
+                      description: Prints each message, and a newline after it.
+                      properties:
+                        writer:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          properties:
+                            avro:
+                              description: >-
+                                One bare Avro datum per message. A value that its type cannot hold exactly
+                                fails its record.
+                              properties:
+                                schema:
+                                  description: A name from `schemas`.
+                                  type: string
+                                unknownFields:
+                                  default: fail
+                                  description: "What a field does that the schema lacks: `fail` its record, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                          type: object
+                      type: object
+                  required:
+                  - name
+                  type: object
+                minItems: 1
+                type: array
+              workers:
+                description: The pods that run the flow on Kubernetes.
+                nullable: true
+                properties:
+                  image:
+                    description: The default is the operator's own image.
+                    nullable: true
+                    type: string
+                  replicas:
+                    description: How many there are without `autoscaling`. The default is 1.
+                    format: int32
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                  resources:
+                    description: >-
+                      The worker container's requests and limits. Its memory budget and threads
+                      follow the limits.
+                    nullable: true
+                    properties:
+                      claims:
+                        description: |-
+                          Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.
+
+                          This is an alpha field and requires enabling the DynamicResourceAllocation feature gate.
+
+                          This field is immutable. It can only be set for containers.
+                        items:
+                          description: ResourceClaim references one entry in PodSpec.ResourceClaims.
+                          properties:
+                            name:
+                              description: >-
+                                Name must match the name of one entry in pod.spec.resourceClaims of the Pod
+                                where this field is used. It makes that resource available inside a container.
+                              type: string
+                            request:
+                              description: >-
+                                Request is the name chosen for a request in the referenced claim. If empty,
+                                everything from the claim is made available, otherwise only the result of this
+                                request.
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      limits:
+                        additionalProperties:
+                          description: |-
+                            Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                            The serialization format is:
+
+                            ``` <quantity>        ::= <signedNumber><suffix>
+
+                            	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                            <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                            	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                            <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                            	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                            <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                            No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                            When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                            Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                            - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                            The sign will be omitted unless the number is negative.
+
+                            Examples:
+
+                            - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                            Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                            Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                            This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                          x-kubernetes-int-or-string: true
+                        description: "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
+                        type: object
+                      requests:
+                        additionalProperties:
+                          description: |-
+                            Quantity is a fixed-point representation of a number. It provides convenient marshaling/unmarshaling in JSON and YAML, in addition to String() and AsInt64() accessors.
+
+                            The serialization format is:
+
+                            ``` <quantity>        ::= <signedNumber><suffix>
+
+                            	(Note that <suffix> may be empty, from the "" case in <decimalSI>.)
+
+                            <digit>           ::= 0 | 1 | ... | 9 <digits>          ::= <digit> | <digit><digits> <number>          ::= <digits> | <digits>.<digits> | <digits>. | .<digits> <sign>            ::= "+" | "-" <signedNumber>    ::= <number> | <sign><number> <suffix>          ::= <binarySI> | <decimalExponent> | <decimalSI> <binarySI>        ::= Ki | Mi | Gi | Ti | Pi | Ei
+
+                            	(International System of units; See: http://physics.nist.gov/cuu/Units/binary.html)
+
+                            <decimalSI>       ::= m | "" | k | M | G | T | P | E
+
+                            	(Note that 1024 = 1Ki but 1000 = 1k; I didn't choose the capitalization.)
+
+                            <decimalExponent> ::= "e" <signedNumber> | "E" <signedNumber> ```
+
+                            No matter which of the three exponent forms is used, no quantity may represent a number greater than 2^63-1 in magnitude, nor may it have more than 3 decimal places. Numbers larger or more precise will be capped or rounded up. (E.g.: 0.1m will rounded up to 1m.) This may be extended in the future if we require larger or smaller quantities.
+
+                            When a Quantity is parsed from a string, it will remember the type of suffix it had, and will use the same type again when it is serialized.
+
+                            Before serializing, Quantity will be put in "canonical form". This means that Exponent/suffix will be adjusted up or down (with a corresponding increase or decrease in Mantissa) such that:
+
+                            - No precision is lost - No fractional digits will be emitted - The exponent (or suffix) is as large as possible.
+
+                            The sign will be omitted unless the number is negative.
+
+                            Examples:
+
+                            - 1.5 will be serialized as "1500m" - 1.5Gi will be serialized as "1536Mi"
+
+                            Note that the quantity will NEVER be internally represented by a floating point number. That is the whole point of this exercise.
+
+                            Non-canonical values will still parse as long as they are well formed, but will be re-emitted in their canonical form. (So always use canonical form, or don't diff.)
+
+                            This format is intended to make it difficult to use these numbers without writing some sort of special handling code in the hopes that that will cause implementors to also use a fixed point implementation.
+                          x-kubernetes-int-or-string: true
+                        description: "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
+                        type: object
+                    type: object
+                  storage:
+                    description: The volume that holds each worker's queues and dead letters.
+                    nullable: true
+                    properties:
+                      size:
+                        description: The default is `10Gi`.
+                        nullable: true
+                        x-kubernetes-int-or-string: true
+                      storageClassName:
+                        description: The default is the cluster's default class.
+                        nullable: true
+                        type: string
+                    type: object
+                type: object
+            required:
+            - steps
+            type: object
+          status:
+            nullable: true
+            properties:
+              conditions:
+                default: []
+                description: "`Ready` is true when every worker runs the present spec."
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                default: 0
+                description: The generation of the spec that this status is about.
+                format: int64
+                type: integer
+              readyReplicas:
+                default: 0
+                description: Workers whose sources have started.
+                format: int32
+                type: integer
+              replicas:
+                default: 0
+                description: Workers that should run.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        title: DataFlow
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,21 @@
+//! The `DataFlow` resource: what users write, and what the operator reports.
+//!
+//! Doc comments here are for users. They become the CRD's descriptions, which `kubectl explain` shows. The CRD's schema
+//! is also what `weirline check` holds a file against, so it, and not serde, refuses unknown fields.
+
+mod flow;
+mod formats;
+mod services;
+mod status;
+mod step;
+pub mod steps;
+mod units;
+mod workers;
+
+pub use flow::{DataFlow, DataFlowSpec, NamedSchema, crd_yaml};
+pub use formats::{AvroReader, AvroWriter, Json, Reader, UnknownFields, Writer};
+pub use services::{HBase, Kafka, Service, ServiceKind};
+pub use status::DataFlowStatus;
+pub use step::{Retry, Step, StepKind};
+pub use units::{Duration, Size};
+pub use workers::{Autoscaling, Storage, Workers};

@@ -1,0 +1,45 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A name, and exactly one type of service.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Service {
+    /// What steps call it. They need not name it if it is the only one of its type.
+    pub name: String,
+    #[serde(flatten)]
+    pub kind: ServiceKind,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ServiceKind {
+    Kafka(Kafka),
+    #[serde(rename = "hbase")]
+    HBase(HBase),
+}
+
+/// A Kafka cluster.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Kafka {
+    /// Brokers to ask first, each `host:port`.
+    #[schemars(length(min = 1))]
+    pub brokers: Vec<String>,
+}
+
+/// An HBase 2 cluster, reached over its native RPC.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct HBase {
+    /// Its ZooKeeper servers, each `host:port`, or `host` for port 2181.
+    #[schemars(length(min = 1))]
+    pub zookeeper: Vec<String>,
+    /// HBase's `zookeeper.znode.parent`.
+    #[serde(default = "default_znode_parent")]
+    pub znode_parent: String,
+}
+
+fn default_znode_parent() -> String {
+    "/hbase".into()
+}

@@ -1,0 +1,52 @@
+use std::num::NonZeroU32;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Duration;
+use crate::steps::*;
+
+/// A name, and exactly one type of step.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    /// Letters, digits, `-` and `_`. Metrics, dead letters and a listener's queue go by this name.
+    pub name: String,
+    /// The inputs, each `step` or `step.output`. Left out, it is the main output of the step above.
+    #[schemars(length(min = 1))]
+    pub from: Option<Vec<String>>,
+    /// Outputs whose messages are thrown away. Any other output must be read, except `failure`, which otherwise goes to
+    /// the dead letters, and a sink's `success`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drop_outputs: Vec<String>,
+    /// When a sink gives up on an outage and sends the messages to `failure`. Left out, it never does.
+    pub retry: Option<Retry>,
+    #[serde(flatten)]
+    pub kind: StepKind,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Retry {
+    /// Tries in all, the first included.
+    pub max_attempts: Option<NonZeroU32>,
+    /// Counted from the first try.
+    pub max_duration: Option<Duration>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum StepKind {
+    ListenTcp(ListenTcp),
+    ConsumeKafka(ConsumeKafka),
+    Generate(Generate),
+    ReadStdin(ReadStdin),
+    PartitionRecord(PartitionRecord),
+    JoltTransformRecord(JoltTransformRecord),
+    RouteOnAttribute(RouteOnAttribute),
+    PublishKafka(PublishKafka),
+    #[serde(rename = "putHBaseRecord")]
+    PutHBaseRecord(PutHBaseRecord),
+    WriteStdout(WriteStdout),
+    Discard(Discard),
+}

@@ -1,0 +1,46 @@
+use k8s_openapi::api::core::v1::ResourceRequirements;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Duration, Size};
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Workers {
+    /// How many there are without `autoscaling`. The default is 1.
+    #[schemars(range(min = 0))]
+    pub replicas: Option<i32>,
+    /// The default is the operator's own image.
+    pub image: Option<String>,
+    /// The worker container's requests and limits. Its memory budget and threads follow the limits.
+    pub resources: Option<ResourceRequirements>,
+    /// The volume that holds each worker's queues and dead letters.
+    pub storage: Option<Storage>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Storage {
+    /// The default is `10Gi`.
+    pub size: Option<Size>,
+    /// The default is the cluster's default class.
+    pub storage_class_name: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Autoscaling {
+    /// The operator runs this many workers.
+    #[serde(default = "default_min_replicas")]
+    #[schemars(range(min = 1))]
+    pub min_replicas: i32,
+    /// Checked, but not acted on: the operator does not scale on load.
+    #[schemars(range(min = 1))]
+    pub max_replicas: i32,
+    /// Checked, but not acted on: the operator does not scale on load.
+    pub target_drain_time: Option<Duration>,
+}
+
+fn default_min_replicas() -> i32 {
+    1
+}

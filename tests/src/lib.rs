@@ -1,0 +1,41 @@
+//! Runs the real `weirline` binary against real servers, and judges it with those servers' own clients.
+//!
+//! Everything here panics when it fails, and each server stops when it is dropped.
+
+mod cluster;
+mod flow;
+mod hbase;
+mod kafka;
+mod metrics;
+pub mod payments;
+mod server;
+mod support;
+mod worker;
+
+pub use cluster::Cluster;
+pub use flow::{Flow, Run};
+pub use hbase::{HBase, Rows};
+pub use kafka::Kafka;
+pub use metrics::Metrics;
+pub use server::Host;
+pub use support::{free_ports, has_tool, output_of, peer, root, send, skip, wait_for};
+pub use worker::Worker;
+
+/// Leaves the test unless the condition holds. In CI, that fails it.
+#[macro_export]
+macro_rules! require {
+    ($condition:expr, $reason:expr) => {
+        if !$condition {
+            assert!(std::env::var_os("CI").is_none(), "in CI no test may skip: {}", $reason);
+            return $crate::skip($reason);
+        }
+    };
+}
+
+/// Leaves the test unless Kafka and HBase can be started.
+#[macro_export]
+macro_rules! require_servers {
+    () => {
+        $crate::require!(["javac", "mvn"].into_iter().all($crate::has_tool), "it needs a JDK and Maven");
+    };
+}

@@ -1,0 +1,116 @@
+//! Attributes, held as columns.
+
+use std::sync::Arc;
+
+use weirline_record::Value;
+
+/// A value for each row. Clones share their storage.
+#[derive(Clone, Debug)]
+pub enum Column<T = Value> {
+    Constant(T),
+    /// Each row has the place of its value.
+    Dictionary {
+        codes: Arc<[u32]>,
+        values: Arc<[T]>,
+    },
+    PerRow(Arc<[T]>),
+}
+
+impl<T> Column<T> {
+    #[inline]
+    pub fn get(&self, row: u32) -> &T {
+        match self {
+            Column::Constant(value) => value,
+            Column::Dictionary { codes, values } => &values[codes[row as usize] as usize],
+            Column::PerRow(values) => &values[row as usize],
+        }
+    }
+
+    /// Chooses the cheapest form.
+    pub fn from_codes(codes: Vec<u32>, mut values: Vec<T>) -> Column<T> {
+        match values.len() {
+            1 => Column::Constant(values.remove(0)),
+            _ => Column::Dictionary { codes: codes.into(), values: values.into() },
+        }
+    }
+
+    pub fn map<U>(&self, mut change: impl FnMut(&T) -> U) -> Column<U> {
+        match self {
+            Column::Constant(value) => Column::Constant(change(value)),
+            Column::Dictionary { codes, values } => {
+                Column::Dictionary { codes: codes.clone(), values: values.iter().map(change).collect() }
+            }
+            Column::PerRow(values) => Column::PerRow(values.iter().map(change).collect()),
+        }
+    }
+}
+
+/// A null stands for an attribute that a message lacks.
+#[derive(Clone, Debug, Default)]
+pub struct Attributes {
+    pub(super) rows: usize,
+    columns: Vec<(Arc<str>, Column)>,
+}
+
+impl Attributes {
+    /// The length that a new column must have. Rows outnumber messages once some have gone elsewhere.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn column(&self, name: &[u8]) -> Option<&Column> {
+        self.columns.iter().find(|(known, _)| known.as_bytes() == name).map(|(_, column)| column)
+    }
+
+    pub fn set(&mut self, name: impl Into<Arc<str>>, column: Column) {
+        let name = name.into();
+        match self.columns.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, old)) => *old = column,
+            None => self.columns.push((name, column)),
+        }
+    }
+
+    pub fn of_row(&self, row: u32) -> impl Iterator<Item = (&str, Value)> {
+        self.columns.iter().map(move |(name, column)| (&**name, *column.get(row))).filter(|(_, value)| !value.is_null())
+    }
+
+    /// A new table with one row for each pick, which is a place in `tables` and a row there.
+    pub(super) fn gather(tables: &[&Attributes], picks: &[(usize, u32)]) -> Attributes {
+        const ABSENT: &Column = &Column::Constant(Value::Null);
+        let mut gathered = Attributes { rows: picks.len(), columns: Vec::new() };
+        for (name, _) in tables.iter().flat_map(|table| &table.columns) {
+            if gathered.column(name.as_bytes()).is_none() {
+                let columns: Vec<&Column> =
+                    tables.iter().map(|t| t.column(name.as_bytes()).unwrap_or(ABSENT)).collect();
+                gathered.columns.push((name.clone(), gather_column(&columns, picks)));
+            }
+        }
+        gathered
+    }
+
+    pub(crate) fn footprint(&self) -> usize {
+        let bytes = self.columns.iter().map(|(_, column)| match column {
+            Column::Constant(_) => 0,
+            Column::Dictionary { codes, values } => size_of_val(&**codes) + size_of_val(&**values),
+            Column::PerRow(values) => size_of_val(&**values),
+        });
+        bytes.sum()
+    }
+}
+
+fn gather_column(columns: &[&Column], picks: &[(usize, u32)]) -> Column {
+    let (mut values, mut offsets) = (Vec::new(), Vec::new());
+    for column in columns {
+        offsets.push(values.len() as u32);
+        match column {
+            Column::Constant(value) => values.push(*value),
+            Column::Dictionary { values: known, .. } => values.extend_from_slice(known),
+            Column::PerRow(_) => return Column::PerRow(picks.iter().map(|&(at, row)| *columns[at].get(row)).collect()),
+        }
+    }
+    let code = |&(at, row): &(usize, u32)| match columns[at] {
+        Column::Dictionary { codes, .. } => offsets[at] + codes[row as usize],
+        _ => offsets[at],
+    };
+    Column::from_codes(picks.iter().map(code).collect(), values)
+}

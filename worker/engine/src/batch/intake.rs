@@ -1,0 +1,54 @@
+use weirline_record::{Arena, Span, Value};
+
+use super::{Column, Content, Messages};
+use crate::Failures;
+
+/// What all the messages of a batch share.
+pub struct Batch {
+    pub arena: Arena,
+    /// When it was submitted, in milliseconds since 1970, but always later than the lane's previous batch.
+    pub time_millis: i64,
+}
+
+/// A batch that its source is still filling.
+#[derive(Default)]
+pub struct Intake {
+    pub arena: Arena,
+    pub(crate) messages: Messages,
+    pub(crate) failures: Failures,
+}
+
+impl Intake {
+    pub fn len(&self) -> usize {
+        self.messages.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.messages.is_empty()
+    }
+
+    /// `None` is a tombstone.
+    #[inline]
+    pub fn push(&mut self, bytes: Option<Span>) {
+        self.messages.push(bytes.map_or(Content::Tombstone, Content::Bytes), bytes);
+    }
+
+    /// For a source that has to parse in order to find where its messages end.
+    pub fn push_record(&mut self, record: Value, bytes: Span) {
+        self.messages.push(Content::Record(record), Some(bytes));
+    }
+
+    pub fn push_failure(&mut self, bytes: Span, reason: impl ToString) {
+        self.failures.add(self.len(), reason);
+        self.push(Some(bytes));
+    }
+
+    /// The column has a row for each message, in the order in which they are pushed.
+    pub fn set(&mut self, name: &str, column: Column) {
+        self.messages.attributes.set(name, column);
+    }
+
+    pub(crate) fn footprint(&self) -> usize {
+        self.arena.footprint() + self.messages.footprint()
+    }
+}

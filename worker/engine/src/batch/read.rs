@@ -1,0 +1,33 @@
+use weirline_record::{Arena, Reader};
+
+use super::{Content, Message, Messages};
+use crate::Failures;
+
+/// After this many messages, the arena is grown once for the rest.
+const SAMPLE_COUNT: usize = 8;
+
+/// Turns each message that is still bytes into its records.
+pub(crate) fn read_records(reader: &Reader, arena: &mut Arena, input: &Messages, failures: &mut Failures) -> Messages {
+    let (mut reading, values_before) = (reader.start(arena), arena.value_count());
+    let (mut list, mut records) = (Vec::with_capacity(input.len()), Vec::new());
+    for (index, &message) in input.list.iter().enumerate() {
+        if index == SAMPLE_COUNT {
+            // Twice, as a step that reshapes the records needs as much again.
+            let expected = 2 * (arena.value_count() - values_before) * input.len() / SAMPLE_COUNT;
+            arena.reserve_values(expected.min(1 << 16));
+        }
+        let Content::Bytes(bytes) = message.content else {
+            list.push(message);
+            continue;
+        };
+        match (reading.read(arena, bytes, &mut records), &records[..]) {
+            (Err(error), _) => failures.add(index, error),
+            (Ok(()), [(record, _)]) => list.push(Message { content: Content::Record(*record), ..message }),
+            (Ok(()), _) => list.extend(records.iter().enumerate().map(|(place, &(record, bytes))| Message {
+                original: Some(bytes),
+                ..message.part(place, Content::Record(record))
+            })),
+        }
+    }
+    input.derive(list)
+}

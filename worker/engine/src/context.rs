@@ -1,0 +1,75 @@
+//! What the engine offers a source.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use tokio_util::sync::CancellationToken;
+
+use crate::budget::Account;
+use crate::engine::Flow;
+use crate::graph::Route;
+use crate::{Backoff, Intake, Lane, Metrics, Permit, RetryLimit};
+
+#[derive(Clone)]
+pub struct SourceContext {
+    pub(crate) inner: Arc<SourceState>,
+}
+
+pub(crate) struct SourceState {
+    pub flow: Arc<Flow>,
+    pub route: Route,
+    pub account: Account,
+    pub has_started: AtomicBool,
+}
+
+impl SourceContext {
+    pub fn name(&self) -> &str {
+        &self.inner.route.stages[self.inner.route.source].name
+    }
+
+    /// The source should take what is there now, and end.
+    pub fn is_once(&self) -> bool {
+        self.inner.flow.once
+    }
+
+    /// Cancelled when intake should stop.
+    pub fn stopping(&self) -> &CancellationToken {
+        &self.inner.flow.stopping
+    }
+
+    /// Cancelled when the grace period of a stop is over.
+    pub fn out_of_time(&self) -> &CancellationToken {
+        &self.inner.flow.out_of_time
+    }
+
+    /// The worker is ready once every source has called this. It does not depend on outside systems.
+    pub fn report_started(&self) {
+        self.inner.has_started.store(true, Ordering::Relaxed);
+    }
+
+    pub fn lane<Mark>(&self) -> Lane<Mark> {
+        Lane::new(self.clone())
+    }
+
+    /// Waits for room in the memory budget. This is how a slow sink holds its sources back.
+    pub async fn admit(&self, intake: &Intake) -> Permit {
+        self.inner.account.admit(intake.footprint()).await
+    }
+
+    /// For a source that cannot read its input again: admits and submits, unless a stop runs out of time first.
+    pub async fn submit(&self, lane: &mut Lane<()>, intake: Intake) -> bool {
+        let Some(permit) = self.out_of_time().run_until_cancelled(self.admit(&intake)).await else { return false };
+        lane.take_acked();
+        lane.submit(permit, intake, ());
+        true
+    }
+
+    pub fn metrics(&self) -> &Metrics {
+        &self.inner.flow.metrics
+    }
+
+    /// A source never gives up.
+    pub fn backoff(&self) -> Backoff {
+        self.metrics().health(self.name()).backoff(RetryLimit::default())
+    }
+}

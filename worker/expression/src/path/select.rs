@@ -1,0 +1,108 @@
+use std::fmt;
+
+use weirline_record::{Arena, ShapeMap, Value};
+
+use super::evaluate::Evaluation;
+use super::parse;
+use super::tree::{Step, Term};
+use crate::syntax::{SyntaxError, parse_all};
+
+#[derive(Clone, Debug)]
+pub struct RecordPath {
+    text: String,
+    root: Term,
+    /// Set if the path is nothing but a chain of fields, as most are.
+    names: Option<Vec<String>>,
+}
+
+impl RecordPath {
+    pub fn parse(text: &str) -> Result<RecordPath, SyntaxError> {
+        let root = parse_all(text, parse::whole_path)?;
+        let name_of = |step: &Step| if let Step::Children(name) = step { name.clone() } else { None };
+        let names = if let Term::Absolute(steps) = &root { steps.iter().map(name_of).collect() } else { None };
+        Ok(RecordPath { text: text.to_string(), root, names })
+    }
+
+    /// The field's name, if the path is just `/name`.
+    pub fn top_level_field(&self) -> Option<&str> {
+        match self.names.as_deref() {
+            Some([name]) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The selector serves one arena only.
+    pub fn selector(&self) -> Selector<'_> {
+        let places = self.names.iter().flatten().map(|_| ShapeMap::default()).collect();
+        Selector { path: self, places, selected: Vec::new() }
+    }
+}
+
+impl fmt::Display for RecordPath {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+/// Applies a path to the records of one arena. A chain of fields is looked up once per shape.
+pub struct Selector<'a> {
+    path: &'a RecordPath,
+    places: Vec<ShapeMap<Option<usize>>>,
+    selected: Vec<Value>,
+}
+
+impl Selector<'_> {
+    pub fn select(&mut self, arena: &mut Arena, record: Value) -> &[Value] {
+        self.selected.clear();
+        let Some(names) = &self.path.names else {
+            self.selected.extend(Evaluation::run(arena, record, &self.path.root).iter().map(|field| field.value));
+            return &self.selected;
+        };
+        let found = names.iter().zip(&mut self.places).try_fold(record, |value, (name, places)| {
+            let object = value.as_object()?;
+            let place = places.get_or_insert_with(object.shape(), || arena.key_index(object.shape(), name.as_bytes()));
+            Some(arena.values(object)[(*place)?])
+        });
+        self.selected.extend(found);
+        &self.selected
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use weirline_record::json;
+
+    use super::*;
+
+    #[test]
+    fn paths_select_fields() {
+        let record = r#"{"id":"007","none":null,"a b":{"id":2},"items":[{"n":1,"p":9.5},{"n":2,"p":3}]}"#;
+        let cases = [
+            ("/id", r#"["007"]"#),
+            ("/none", "[null]"),
+            ("/absent/id", "[]"),
+            ("/'a b'/id", "[2]"),
+            ("//id", r#"["007",2]"#),
+            ("/items[-1]/n", "[2]"),
+            ("/items[*][./p > 5]/n", "[1]"),
+            ("/items[0..9]/n[../p = '3']", "[2]"),
+            ("/id[. = '7']", "[]"),
+            ("concat(/id, '-', count(/items[*]))", r#"["007-2"]"#),
+        ];
+        for (path, expected) in cases {
+            let mut arena = Arena::default();
+            let record = json::parse_text(&mut arena, record).unwrap();
+            let selected = RecordPath::parse(path).unwrap().selector().select(&mut arena, record).to_vec();
+            let selected = Value::Array(arena.array(&selected));
+            assert_eq!(json::to_string(&arena, selected), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_place() {
+        let error = |text| RecordPath::parse(text).unwrap_err().to_string();
+        assert_eq!(error("id"), "expected a path, such as `/id`, at character 1");
+        assert_eq!(error("/a[0"), "expected an index, a key, a comparison or a filter function at character 4");
+        assert_eq!(error("concta(/a)"), "unknown function `concta` (did you mean `concat`?) at character 1");
+    }
+}

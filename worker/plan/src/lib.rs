@@ -1,0 +1,20 @@
+//! Checks a DataFlow and compiles it into a [`Plan`], with no outside system and no side effects.
+//!
+//! The flow comes as JSON, from the API server or from a [`FlowFile`]. It is held against the CRD's schema, its
+//! parameters are filled in, each step's expressions, paths and specs are parsed, and the steps are linked. Every
+//! [`Problem`] on the way is collected, with its place.
+
+pub mod actions;
+mod compile;
+mod file;
+mod graph;
+mod parameters;
+mod place;
+mod plan;
+mod scope;
+mod structure;
+
+pub use compile::compile;
+pub use file::{FlowFile, Located};
+pub use place::{Place, Problem};
+pub use plan::{FAILURE, Plan, Port, Step, Unread};

@@ -1,0 +1,216 @@
+//! The storage behind a batch's values.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Range;
+
+use bytes::Bytes;
+use foldhash::HashMap;
+
+use crate::value::{Array, Object, Shape, Source, Span, Value};
+
+/// The buffer number of bytes that were made rather than received.
+const SCRATCH: u32 = u32::MAX;
+
+/// Append-only, so a [`Value`] stays valid for as long as its arena lives.
+///
+/// Positions are 32 bits wide. Callers bound the size of a batch far below that, and the arena panics beyond it.
+#[derive(Debug, Default)]
+pub struct Arena {
+    buffers: Vec<Bytes>,
+    scratch: Vec<u8>,
+    values: Vec<Value>,
+    sources: Vec<Span>,
+    keys: Vec<Span>,
+    shapes: Vec<Range<u32>>,
+    shapes_by_hash: HashMap<u64, Shape>,
+}
+
+#[inline]
+fn position(index: usize) -> u32 {
+    u32::try_from(index).expect("a batch is smaller than 4 GiB")
+}
+
+impl Arena {
+    /// Takes in a buffer without copying it.
+    pub fn adopt(&mut self, buffer: Bytes) -> Span {
+        let span = Span { buffer: position(self.buffers.len()), start: 0, len: position(buffer.len()) };
+        self.buffers.push(buffer);
+        span
+    }
+
+    /// Copies `bytes` into the arena.
+    pub fn store(&mut self, bytes: &[u8]) -> Span {
+        let start = position(self.scratch.len());
+        self.scratch.extend_from_slice(bytes);
+        Span { buffer: SCRATCH, start, len: position(self.scratch.len()) - start }
+    }
+
+    pub fn text(&mut self, text: impl AsRef<[u8]>) -> Value {
+        Value::Text(self.store(text.as_ref()))
+    }
+
+    #[inline]
+    pub fn bytes(&self, span: Span) -> &[u8] {
+        let buffer: &[u8] = self.buffers.get(span.buffer as usize).map_or(&self.scratch, |buffer| buffer);
+        &buffer[span.start as usize..][..span.len()]
+    }
+
+    /// The bytes of `span`, in a form that can be read while the arena grows.
+    pub fn share(&self, span: Span) -> Bytes {
+        match self.buffers.get(span.buffer as usize) {
+            Some(buffer) => buffer.slice(span.start as usize..span.start as usize + span.len()),
+            None => Bytes::copy_from_slice(self.bytes(span)),
+        }
+    }
+
+    #[inline]
+    pub fn keys(&self, shape: Shape) -> &[Span] {
+        let range = &self.shapes[shape.0 as usize];
+        &self.keys[range.start as usize..range.end as usize]
+    }
+
+    #[inline]
+    pub fn values(&self, object: Object) -> &[Value] {
+        &self.values[object.first as usize..][..self.keys(object.shape).len()]
+    }
+
+    #[inline]
+    pub fn items(&self, array: Array) -> &[Value] {
+        &self.values[array.first as usize..][..array.len as usize]
+    }
+
+    pub fn fields(&self, object: Object) -> impl Iterator<Item = (&[u8], Value)> {
+        self.keys(object.shape).iter().zip(self.values(object)).map(|(&key, &value)| (self.bytes(key), value))
+    }
+
+    /// Searches the keys one by one. For many records, keep the answer in a [`ShapeMap`].
+    pub fn key_index(&self, shape: Shape, name: &[u8]) -> Option<usize> {
+        self.keys(shape).iter().position(|&key| key.len() == name.len() && self.bytes(key) == name)
+    }
+
+    pub fn field(&self, object: Object, name: &[u8]) -> Option<Value> {
+        self.key_index(object.shape, name).map(|index| self.values(object)[index])
+    }
+
+    pub fn array(&mut self, items: &[Value]) -> Array {
+        Array { first: self.append(items), len: position(items.len()), source: Source::NONE }
+    }
+
+    /// Of a key that repeats, the first place and the last value are kept.
+    pub fn object(&mut self, keys: &[Span], values: &[Value]) -> Object {
+        if let Some(shape) = self.shape(keys) {
+            return self.object_of_shape(shape, values);
+        }
+        let mut places = HashMap::<&[u8], usize>::default();
+        let (mut distinct_keys, mut last_values) = (Vec::new(), Vec::new());
+        for (&key, &value) in keys.iter().zip(values) {
+            let place = *places.entry(self.bytes(key)).or_insert_with(|| {
+                distinct_keys.push(key);
+                last_values.push(value);
+                last_values.len() - 1
+            });
+            last_values[place] = value;
+        }
+        self.object(&distinct_keys, &last_values)
+    }
+
+    #[inline]
+    pub fn object_of_shape(&mut self, shape: Shape, values: &[Value]) -> Object {
+        assert_eq!(self.keys(shape).len(), values.len());
+        Object { shape, first: self.append(values), source: Source::NONE }
+    }
+
+    /// The shape with these keys, or `None` if a key repeats.
+    pub fn shape(&mut self, keys: &[Span]) -> Option<Shape> {
+        let mut hasher = self.shapes_by_hash.hasher().build_hasher();
+        for &key in keys {
+            self.bytes(key).hash(&mut hasher);
+        }
+        let mut hash = hasher.finish();
+        while let Some(&known) = self.shapes_by_hash.get(&hash) {
+            if self.has_keys(known, keys) {
+                return Some(known);
+            }
+            hash = hash.wrapping_add(1);
+        }
+        if keys.iter().map(|&key| self.bytes(key)).collect::<foldhash::HashSet<_>>().len() < keys.len() {
+            return None;
+        }
+        let shape = Shape(position(self.shapes.len()));
+        let first = position(self.keys.len());
+        self.keys.extend_from_slice(keys);
+        self.shapes.push(first..position(self.keys.len()));
+        self.shapes_by_hash.insert(hash, shape);
+        Some(shape)
+    }
+
+    pub(crate) fn has_keys(&self, shape: Shape, keys: &[Span]) -> bool {
+        let known = self.keys(shape);
+        known.len() == keys.len() && known.iter().zip(keys).all(|(&a, &b)| self.bytes(a) == self.bytes(b))
+    }
+
+    /// The bytes of memory that the arena holds.
+    pub fn footprint(&self) -> usize {
+        self.buffers.iter().map(Bytes::len).sum::<usize>()
+            + self.scratch.capacity()
+            + self.values.capacity() * size_of::<Value>()
+            + (self.sources.capacity() + self.keys.capacity()) * size_of::<Span>()
+    }
+
+    /// How many values the containers hold in all.
+    pub fn value_count(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Makes room for `count` more values at once, which saves growing in steps.
+    pub fn reserve_values(&mut self, count: usize) {
+        self.values.reserve_exact(count);
+    }
+
+    #[inline]
+    fn append(&mut self, values: &[Value]) -> u32 {
+        let first = position(self.values.len());
+        self.values.extend_from_slice(values);
+        first
+    }
+
+    pub(crate) fn remember_source(&mut self, text: Span) -> Source {
+        self.sources.push(text);
+        Source(position(self.sources.len() - 1))
+    }
+
+    #[inline]
+    pub(crate) fn source(&self, source: Source) -> Option<&[u8]> {
+        self.sources.get(source.0 as usize).map(|&span| self.bytes(span))
+    }
+}
+
+/// What has been worked out for each shape of one arena.
+#[derive(Debug)]
+pub struct ShapeMap<T> {
+    /// The entry of the latest shape is found without hashing, as records mostly come in runs of one shape.
+    latest: Option<(Shape, usize)>,
+    places: HashMap<Shape, usize>,
+    entries: Vec<T>,
+}
+
+impl<T> Default for ShapeMap<T> {
+    fn default() -> Self {
+        ShapeMap { latest: None, places: HashMap::default(), entries: Vec::new() }
+    }
+}
+
+impl<T> ShapeMap<T> {
+    #[inline]
+    pub fn get_or_insert_with(&mut self, shape: Shape, make: impl FnOnce() -> T) -> &mut T {
+        let place = match self.latest {
+            Some((latest, place)) if latest == shape => place,
+            _ => *self.places.entry(shape).or_insert_with(|| {
+                self.entries.push(make());
+                self.entries.len() - 1
+            }),
+        };
+        self.latest = Some((shape, place));
+        &mut self.entries[place]
+    }
+}

@@ -1,0 +1,164 @@
+//! Encodes a record as a datum. A value that its type cannot hold exactly is an error.
+
+use std::rc::Rc;
+
+use super::DatumError;
+use super::scalar::{BytesAsText, Scalars, mismatch, write_long, write_prefixed};
+use super::schema::{Record, Schema, Type};
+use crate::{Arena, Object, Shape, ShapeMap, Value};
+
+/// What to do with a field that the schema lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnknownFields {
+    Fail,
+    Drop,
+}
+
+/// For each field of a record type, its place among an object's values. The error is a key that has no field.
+type Places = Result<Rc<[Option<usize>]>, String>;
+
+/// Use one encoder with one arena.
+pub struct Encoder<'a> {
+    schema: &'a Schema,
+    unknown_fields: UnknownFields,
+    /// For each record type of the schema.
+    places: Vec<ShapeMap<Places>>,
+    scalars: Scalars,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(schema: &'a Schema, unknown_fields: UnknownFields) -> Encoder<'a> {
+        let places = schema.records.iter().map(|_| ShapeMap::default()).collect();
+        Encoder { schema, unknown_fields, places, scalars: Scalars::new(BytesAsText::Base64) }
+    }
+
+    /// Appends the datum to `out`, or leaves `out` as it was.
+    pub fn encode(&mut self, arena: &Arena, record: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
+        let start = out.len();
+        self.any(arena, &self.schema.root, record, out).inspect_err(|_| out.truncate(start))
+    }
+
+    pub(super) fn encode_default(
+        schema: &Schema,
+        arena: &Arena,
+        of: &Type,
+        value: Value,
+    ) -> Result<Vec<u8>, DatumError> {
+        let mut encoder = Encoder::new(schema, UnknownFields::Drop);
+        encoder.scalars = Scalars::new(BytesAsText::CodePoints);
+        let mut out = Vec::new();
+        encoder.any(arena, of, value, &mut out).map(|()| out)
+    }
+
+    fn any(&mut self, arena: &Arena, of: &Type, value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
+        match (of, value) {
+            (Type::String, Value::Text(text)) => write_prefixed(arena.bytes(text), out),
+            (Type::Union(branches), _) => self.union(arena, branches, value, out)?,
+            (Type::Record(index), Value::Object(object)) => self.record(arena, *index, object, out)?,
+            (Type::Array(item), Value::Array(array)) => {
+                write_block(arena.items(array).len(), out, |out| {
+                    let mut items = arena.items(array).iter().enumerate();
+                    items.try_for_each(|(index, &value)| self.any(arena, item, value, out).map_err(|e| e.within(index)))
+                })?;
+            }
+            (Type::Map(item), Value::Object(object)) => {
+                write_block(arena.values(object).len(), out, |out| {
+                    arena.fields(object).try_for_each(|(key, value)| {
+                        write_prefixed(key, out);
+                        self.any(arena, item, value, out).map_err(|error| error.within(String::from_utf8_lossy(key)))
+                    })
+                })?;
+            }
+            _ => self.scalars.write(arena, of, value, out)?,
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, arena: &Arena, index: usize, object: Object, out: &mut Vec<u8>) -> Result<(), DatumError> {
+        let record = &self.schema.records[index];
+        let places = self.places[index]
+            .get_or_insert_with(object.shape(), || find_places(arena, record, object.shape(), self.unknown_fields))
+            .clone()
+            .map_err(|key| DatumError::new("the schema has no such field").within(key))?;
+        let values = arena.values(object);
+        for (field, place) in record.fields.iter().zip(places.iter()) {
+            match (place, &field.default) {
+                (Some(place), _) => {
+                    self.any(arena, &field.of, values[*place], out).map_err(|error| error.within(&field.name))?;
+                }
+                (None, Some(default)) => out.extend_from_slice(default),
+                (None, None) => return Err(DatumError::new("missing, and has no default").within(&field.name)),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the first branch that holds the value as it is, or else the first that it converts to.
+    fn union(&mut self, arena: &Arena, branches: &[Type], value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
+        let start = out.len();
+        let mut first_error = None;
+        for natural in [true, false] {
+            for (index, branch) in branches.iter().enumerate() {
+                if is_natural(arena, branch, value) != natural || (matches!(branch, Type::Null) && !natural) {
+                    continue;
+                }
+                write_long(index as i64, out);
+                match self.any(arena, branch, value, out) {
+                    Ok(()) => return Ok(()),
+                    Err(error) => first_error = first_error.or(Some(error)),
+                }
+                out.truncate(start);
+            }
+        }
+        Err(first_error.unwrap_or_else(|| mismatch("null", value)))
+    }
+}
+
+fn write_block(
+    count: usize,
+    out: &mut Vec<u8>,
+    write_items: impl FnOnce(&mut Vec<u8>) -> Result<(), DatumError>,
+) -> Result<(), DatumError> {
+    if count > 0 {
+        write_long(count as i64, out);
+        write_items(out)?;
+    }
+    write_long(0, out);
+    Ok(())
+}
+
+fn find_places(arena: &Arena, record: &Record, shape: Shape, unknown_fields: UnknownFields) -> Places {
+    let mut places = vec![None; record.fields.len()];
+    for (place, &key) in arena.keys(shape).iter().enumerate() {
+        match record.places.get(arena.bytes(key)) {
+            Some(&field) => places[field] = Some(place),
+            None if unknown_fields == UnknownFields::Drop => {}
+            None => return Err(String::from_utf8_lossy(arena.bytes(key)).into_owned()),
+        }
+    }
+    Ok(places.into())
+}
+
+fn is_natural(arena: &Arena, of: &Type, value: Value) -> bool {
+    let is_whole = |number| !arena.bytes(number).iter().any(|byte| b".eE".contains(byte));
+    match (of, value) {
+        (Type::Int | Type::Long, Value::Number(number)) => is_whole(number),
+        (Type::Double, Value::Number(number)) => !is_whole(number),
+        (Type::Null, Value::Null)
+        | (Type::Boolean, Value::Bool(_))
+        | (Type::Int, Value::Int(_))
+        | (Type::Long, Value::Long(_))
+        | (Type::Float, Value::Float(_))
+        | (Type::Double, Value::Double(_))
+        | (Type::Decimal { .. }, Value::Decimal { .. } | Value::Number(_))
+        | (Type::String | Type::Enum(_), Value::Text(_))
+        | (Type::Bytes(_), Value::Bytes(_))
+        | (Type::Date, Value::Date(_))
+        | (Type::Time(_), Value::Time(..))
+        | (Type::Timestamp(_), Value::Timestamp(..))
+        | (Type::LocalTimestamp(_), Value::LocalTimestamp(..))
+        | (Type::Array(_), Value::Array(_))
+        | (Type::Record(_) | Type::Map(_), Value::Object(_)) => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,85 @@
+//! The choice of format, as sources and sinks see it.
+
+use std::sync::Arc;
+
+use crate::{Arena, Span, Value, avro, json};
+
+/// Turns the bytes of a message into records.
+#[derive(Clone, Debug)]
+pub enum Reader {
+    Json,
+    Avro(Arc<avro::Schema>),
+}
+
+/// A [`Reader`] at work on one arena.
+pub enum Reading<'a> {
+    Json(json::Parser),
+    Avro(avro::Decoder<'a>),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error(transparent)]
+    Json(#[from] json::Error),
+    #[error(transparent)]
+    Avro(#[from] avro::DatumError),
+}
+
+impl Reader {
+    pub fn start(&self, arena: &mut Arena) -> Reading<'_> {
+        match self {
+            Reader::Json => Reading::Json(json::Parser::default()),
+            Reader::Avro(schema) => Reading::Avro(avro::Decoder::new(schema, arena)),
+        }
+    }
+}
+
+impl Reading<'_> {
+    /// Replaces `records` with those of `message`, each with the bytes that it was read from.
+    pub fn read(
+        &mut self,
+        arena: &mut Arena,
+        message: Span,
+        records: &mut Vec<(Value, Span)>,
+    ) -> Result<(), ReadError> {
+        records.clear();
+        match self {
+            Reading::Json(parser) => parser.parse_records(arena, message, records)?,
+            Reading::Avro(decoder) => records.push((decoder.decode(arena, message)?, message)),
+        }
+        Ok(())
+    }
+}
+
+/// Turns a record into the bytes of a message.
+#[derive(Clone, Debug)]
+pub enum Writer {
+    Json,
+    Avro(Arc<avro::Schema>, avro::UnknownFields),
+}
+
+/// A [`Writer`] at work on one arena.
+pub enum Writing<'a> {
+    Json,
+    Avro(avro::Encoder<'a>),
+}
+
+impl Writer {
+    pub fn start(&self) -> Writing<'_> {
+        match self {
+            Writer::Json => Writing::Json,
+            Writer::Avro(schema, unknown_fields) => Writing::Avro(avro::Encoder::new(schema, *unknown_fields)),
+        }
+    }
+}
+
+impl Writing<'_> {
+    /// Appends `record` to `out`, or leaves `out` as it was.
+    pub fn write(&mut self, arena: &Arena, record: Value, out: &mut Vec<u8>) -> Result<(), avro::DatumError> {
+        match self {
+            Writing::Json => json::write(arena, record, out),
+            Writing::Avro(encoder) => encoder.encode(arena, record, out)?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+//! Records as trees in an arena, and the formats that they are read from and written to.
+//!
+//! An [`Arena`] belongs to one batch. It holds the batch's input buffers and the [`Value`]s that point into them.
+//! Values never change: an edit adds new ones and shares the rest. Objects with the same keys share a [`Shape`], so
+//! whatever depends only on the keys is worked out once and kept in a [`ShapeMap`].
+//!
+//! ```
+//! use weirline_record::{Arena, json};
+//!
+//! let mut arena = Arena::default();
+//! let record = json::parse_text(&mut arena, r#"{"amount": 1.10}"#).unwrap();
+//! let amount = arena.field(record.as_object().unwrap(), b"amount").unwrap();
+//! assert_eq!(json::to_string(&arena, amount), "1.10");
+//! ```
+
+mod arena;
+pub mod avro;
+mod decimal;
+mod format;
+pub mod json;
+mod text;
+mod time;
+mod value;
+
+pub use arena::{Arena, ShapeMap};
+pub use format::{ReadError, Reader, Reading, Writer, Writing};
+pub use text::write_double;
+pub use value::{Array, Object, Shape, Span, TimeUnit, Value};
+
+/// How deeply a record may nest. Readers refuse more, so code that walks a record may recurse.
+pub const MAX_DEPTH: usize = 512;

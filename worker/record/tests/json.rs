@@ -1,0 +1,137 @@
+use weirline_record::{Arena, MAX_DEPTH, Reader, Value, json};
+
+/// A copy that has no source text, so that the writer has to spell every part.
+fn rebuilt(arena: &mut Arena, value: Value) -> Value {
+    match value {
+        Value::Object(object) => {
+            let values: Vec<Value> = arena.values(object).to_vec().into_iter().map(|v| rebuilt(arena, v)).collect();
+            Value::Object(arena.object_of_shape(object.shape(), &values))
+        }
+        Value::Array(array) => {
+            let items: Vec<Value> = arena.items(array).to_vec().into_iter().map(|v| rebuilt(arena, v)).collect();
+            Value::Array(arena.array(&items))
+        }
+        scalar => scalar,
+    }
+}
+
+fn read_message(message: &[u8]) -> Result<Vec<Vec<u8>>, String> {
+    let mut arena = Arena::default();
+    let span = arena.store(message);
+    let mut records = Vec::new();
+    Reader::Json.start(&mut arena).read(&mut arena, span, &mut records).map_err(|error| error.to_string())?;
+    let written = records.into_iter().map(|(record, _)| {
+        let (record, mut out) = (rebuilt(&mut arena, record), Vec::new());
+        json::write(&arena, record, &mut out);
+        out
+    });
+    Ok(written.collect())
+}
+
+/// Each item as `LINE record` or `LINE !text`.
+fn read_stream(text: &str, piece_bytes: usize, max_record_bytes: usize) -> Vec<String> {
+    let mut stream = json::Stream::new(max_record_bytes);
+    let (mut pending, mut described) = (Vec::new(), Vec::new());
+    let pieces = text.as_bytes().chunks(piece_bytes).map(|piece| (piece, false));
+    for (piece, is_last) in pieces.chain([(&[][..], true)]) {
+        pending.extend_from_slice(piece);
+        let (mut arena, mut items) = (Arena::default(), Vec::new());
+        let span = arena.store(&pending);
+        pending.drain(..stream.read(&mut arena, span, is_last, |item| items.push(item)));
+        described.extend(items.into_iter().map(|item| match item.record {
+            Ok(record) => format!("{} {}", item.line, json::to_string(&arena, record)),
+            Err(_) => format!("{} !{}", item.line, String::from_utf8_lossy(arena.bytes(item.text))),
+        }));
+    }
+    assert!(pending.is_empty());
+    described
+}
+
+#[test]
+fn values_survive() {
+    let text: &[u8] = b"{\"z\":12345678901234567890123,\"a\":1.10,\"e\":-1E+400,\"zip\":\"007\",\"none\":null,\
+        \"raw\":\"caf\xE9\",\"mixed\":\"\xFF\\n\\\"\\u0001\",\"k\\\\\":[true,{},[]]}";
+    assert_eq!(read_message(text).unwrap(), [text]);
+}
+
+#[test]
+fn a_repeated_key_keeps_its_last_value() {
+    assert_eq!(read_message(br#"{"a":1,"b":2,"a":3}"#).unwrap(), [br#"{"a":3,"b":2}"#]);
+}
+
+#[test]
+fn a_message_may_hold_several_records() {
+    let records = read_message(b"{\"a\":1}\n[{\"a\":2}, {\"a\":3}]\r\n").unwrap();
+    assert_eq!(records, [br#"{"a":1}"#, br#"{"a":2}"#, br#"{"a":3}"#]);
+}
+
+#[test]
+fn a_bad_message_names_its_fault() {
+    let deep = format!("{{\"a\":{}", "[".repeat(MAX_DEPTH * 100));
+    let cases = [
+        ("", "ends before"),
+        (r#"{"a":1} {"a":"#, "ends before"),
+        (r#"{"a":tru}"#, "at byte 8"),
+        (r#"{"a":NaN}"#, "at byte 5"),
+        ("[1]", "not a number"),
+        (&deep, "deeper than 512"),
+    ];
+    for (message, expected) in cases {
+        let error = read_message(message.as_bytes()).unwrap_err();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_stream_fails_the_broken_line_alone_wherever_its_pieces_end() {
+    let text = "\u{feff}{\"a\":1}\r\n\n{\"cut\":\"sh\n{\"a\":2}{\"a\":3}\n{\"cut\":\n{\"a\":4}\n{\n \"a\": [\n5]\n}\n\
+        [INFO] hello\n{\"a\":6}x\n[\n {\"a\":7},\n {\"a\":},\n {\"a\":8}\n]\n12\n{\"cut";
+    let expected = [
+        r#"1 {"a":1}"#,
+        r#"3 !{"cut":"sh"#,
+        r#"4 {"a":2}"#,
+        r#"4 {"a":3}"#,
+        r#"5 !{"cut":"#,
+        r#"6 {"a":4}"#,
+        r#"7 {"a":[5]}"#,
+        "11 ![INFO] hello",
+        r#"12 !{"a":6}x"#,
+        r#"14 {"a":7}"#,
+        r#"15 !{"a":},"#,
+        r#"16 {"a":8}"#,
+        "18 !12",
+        r#"19 !{"cut"#,
+    ];
+    for piece_bytes in 1..=text.len() {
+        assert_eq!(read_stream(text, piece_bytes, 1000), expected, "pieces of {piece_bytes}");
+    }
+}
+
+#[test]
+fn an_oversized_line_fails_in_parts_and_none_of_it_becomes_a_record() {
+    let expected = [r#"1 !{"a":"6789"#, r#"1 !{"b":1}   "#, r#"1 !"}"#, r#"2 {"a":1}"#];
+    for piece_bytes in [1, 7, 100] {
+        assert_eq!(read_stream("{\"a\":\"6789{\"b\":1}   \"}\n{\"a\":1}", piece_bytes, 10), expected);
+    }
+}
+
+#[test]
+fn mutated_text_is_judged_as_serde_json_judges_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let original = r#"{"id":"a\"b\u00e9","n":[-1.5,0,null,true],"o":{"é":{},"s":"x\ny"}}"#;
+    for _ in 0..20_000 {
+        let mut text: Vec<char> = original.chars().collect();
+        for _ in 0..random.usize(1..3) {
+            let at = random.usize(..text.len());
+            text[at] = random.choice("{}[]\",:\\ \n019.-tnu".chars().collect::<Vec<_>>()).unwrap();
+        }
+        let text: String = text.into_iter().collect();
+        let mut arena = Arena::default();
+        let ours = json::parse_text(&mut arena, &text).ok().map(|value| {
+            let copy = rebuilt(&mut arena, value);
+            assert!(!json::to_string(&arena, value).contains('\n'), "{text}");
+            serde_json::from_str::<serde_json::Value>(&json::to_string(&arena, copy)).unwrap()
+        });
+        assert_eq!(ours, serde_json::from_str(&text).ok(), "{text}");
+    }
+}

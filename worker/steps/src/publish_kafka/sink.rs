@@ -1,0 +1,61 @@
+use std::sync::mpsc;
+
+use anyhow::Context;
+use futures::FutureExt;
+use tokio::sync::oneshot;
+use weirline_engine::{Batch, Content, Delivery, Failures, Messages, Sink, Turn};
+use weirline_plan::actions::{self, Key};
+
+use super::parcel::{Encoded, Parcel};
+use super::sender::Sender;
+use crate::build::Retrying;
+use crate::keys::find_keys;
+use crate::writing;
+
+pub(crate) struct PublishKafka {
+    settings: actions::PublishKafka,
+    parcels: mpsc::Sender<Parcel>,
+}
+
+impl PublishKafka {
+    pub fn start(settings: actions::PublishKafka, buffer_bytes: usize, retrying: Retrying) -> anyhow::Result<Self> {
+        let sender = Sender::new(&settings, buffer_bytes, retrying)?;
+        let (parcels, queued) = mpsc::channel();
+        std::thread::Builder::new().name("publish".into()).spawn(move || sender.run(&queued))?;
+        Ok(PublishKafka { settings, parcels })
+    }
+}
+
+impl Sink for PublishKafka {
+    fn needs_records(&self) -> bool {
+        self.settings.writer.is_some() || matches!(self.settings.key, Some(Key::Path(_)))
+    }
+
+    fn prepare(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures, turn: Turn) -> Delivery {
+        let keys = find_keys(self.settings.key.as_ref(), &mut batch.arena, input);
+        let mut writing = writing::start(self.settings.writer.as_ref());
+        let (mut bytes, mut records) = (Vec::new(), Vec::with_capacity(input.len()));
+        for (index, (message, key)) in input.list.iter().zip(keys).enumerate() {
+            let start = bytes.len();
+            let written = writing::write(&mut writing, &batch.arena, message.content, &mut bytes);
+            match written.map_err(|error| error.to_string()).and(key) {
+                Ok(key) => {
+                    let middle = bytes.len();
+                    bytes.extend_from_slice(&batch.arena.to_key(key));
+                    let value = (!matches!(message.content, Content::Tombstone)).then_some(start..middle);
+                    records.push(Encoded { index, key: (!key.is_null()).then_some(middle..bytes.len()), value });
+                }
+                Err(reason) => failures.add(index, reason),
+            }
+        }
+        let held = bytes.capacity() + records.capacity() * size_of::<Encoded>();
+        let (parcels, (reply, replied)) = (self.parcels.clone(), oneshot::channel());
+        let confirmed = async move {
+            turn.wait().await;
+            _ = parcels.send(Parcel { bytes, records, reply });
+            drop(turn);
+            replied.await.context("the Kafka producer has stopped")
+        };
+        Delivery { bytes: held, confirmed: confirmed.boxed() }
+    }
+}
