@@ -26,7 +26,8 @@ pub fn has_tool(name: &str) -> bool {
 
 /// Writes past the test runner, which would hide it.
 pub fn skip(reason: &str) {
-    writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap_or("a test")).unwrap();
+    let line = format!("skipped {}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 #[track_caller]

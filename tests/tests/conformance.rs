@@ -81,7 +81,7 @@ fn record_path() {
         let selected = path.selector().select(&mut case.arena, record).to_vec();
         Ok(selected.into_iter().map(|value| case.to_json(value)).collect())
     };
-    check("record-path", 100, run, equals_expected);
+    check("record-path", 159, run, equals_expected);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn jolt() {
         let output = chain.transformer().apply(&mut case.arena, input).map_err(|error| error.to_string())?;
         Ok(case.to_json(output))
     };
-    check("jolt", 70, run, |found, case| match case["ordered"].as_bool() {
+    check("jolt", 107, run, |found, case| match case["ordered"].as_bool() {
         Some(false) => sorted(found) == sorted(&case["expected"]),
         _ => equals_expected(found, case),
     });

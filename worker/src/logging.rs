@@ -10,7 +10,8 @@ pub enum LogFormat {
 
 /// `WEIRLINE_LOG` chooses what is logged, as in `debug` or `info,librdkafka=debug`.
 pub fn start(format: LogFormat) {
-    let filter = EnvFilter::try_from_env("WEIRLINE_LOG").unwrap_or_else(|_| EnvFilter::new("info"));
+    let filter =
+        EnvFilter::try_from_env("WEIRLINE_LOG").unwrap_or_else(|_| EnvFilter::new("info,zookeeper_client=error"));
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).with_target(false);
     match format {
         LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).init(),

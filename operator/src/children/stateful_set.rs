@@ -8,7 +8,7 @@ use super::meta::{child, labels, selector, worker_name};
 use crate::flow::{ADMIN_PORT, Flow};
 
 const DEFAULT_STORAGE: Size = Size(10 << 30);
-const MIN_MEMORY_BUDGET: Size = Size(32 << 20);
+const MIN_MEMORY_BUDGET: Size = Size(64 << 20);
 /// The image's user and group.
 const USER: u32 = 65532;
 

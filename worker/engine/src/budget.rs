@@ -1,7 +1,7 @@
 //! One bound on the worker's memory.
 //!
-//! Three eighths of it are for batches, and a quarter for the buffers of clients and listeners. The rest is a reserve:
-//! for the program itself, and for batches that turn out larger than expected, as only admission ever waits.
+//! Three sixteenths of it are for batches, and an eighth for the buffers of clients and listeners. The rest is a reserve: for the
+//! program itself, for what the allocator keeps, and for batches that grow more than expected, as only admission waits.
 
 use std::sync::Arc;
 
@@ -21,17 +21,18 @@ pub struct Budget {
 
 impl Budget {
     pub const DEFAULT_BYTES: usize = 128 << 20;
-    pub const MIN_BYTES: usize = 32 << 20;
+    pub const MIN_BYTES: usize = 64 << 20;
 
     /// What each of `count` clients or listeners may buffer.
     pub fn buffer_bytes(self, count: usize) -> usize {
-        self.bytes / 4 / count.max(1)
+        self.bytes / 8 / count.max(1)
     }
 
     /// Half of the memory for batches is divided into floors, which no other source can take.
     pub(crate) fn divide(self, gauges: Vec<IntGauge>) -> Vec<Account> {
-        let (shared, count) = (self.bytes / 16 * 3, gauges.len());
-        let sources = gauges.into_iter().map(|gauge| Usage { bytes: 0, growth: FIRST_GROWTH, gauge }).collect();
+        let (shared, count) = (self.bytes / 32 * 3, gauges.len());
+        let sources =
+            gauges.into_iter().map(|gauge| Usage { bytes: 0, is_held: false, growth: FIRST_GROWTH, gauge }).collect();
         let pool =
             Arc::new(Pool { floor: shared / count.max(1), shared, sources: Mutex::new(sources), freed: Notify::new() });
         (0..count).map(|source| Account { pool: pool.clone(), source }).collect()
@@ -47,6 +48,7 @@ struct Pool {
 
 struct Usage {
     bytes: usize,
+    is_held: bool,
     growth: f64,
     gauge: IntGauge,
 }
@@ -84,7 +86,10 @@ impl Account {
         let usage = &mut sources[self.source];
         let bytes = MIN_BATCH_BYTES.max((intake_bytes as f64 * usage.growth) as usize);
         let room = floor.saturating_sub(usage.bytes) + shared.saturating_sub(borrowed);
-        (usage.bytes == 0 || bytes <= room).then(|| {
+        // A source that was held back goes on in a burst, in which its batches share wake-ups and warm caches.
+        let burst = if usage.is_held { usage.bytes / 2 } else { 0 };
+        usage.is_held = usage.bytes > 0 && bytes + burst > room;
+        (!usage.is_held).then(|| {
             usage.change(0, bytes);
             Permit { account: self.clone(), intake_bytes, bytes }
         })
@@ -138,9 +143,9 @@ mod tests {
     fn a_stalled_source_leaves_the_others_their_floor() {
         let accounts = two_sources();
         let stalled = take_all(&accounts[0]);
-        assert_eq!((stalled.len(), take_all(&accounts[1]).len()), (36, 12));
+        assert_eq!((stalled.len(), take_all(&accounts[1]).len()), (18, 6));
         drop(stalled);
-        assert_eq!(take_all(&accounts[1]).len(), 36);
+        assert_eq!(take_all(&accounts[1]).len(), 18);
     }
 
     #[test]
@@ -154,6 +159,6 @@ mod tests {
     fn admission_learns_how_much_batches_grow() {
         let accounts = two_sources();
         accounts[0].try_admit(MIB / 8).unwrap().resize(4 * MIB);
-        assert_eq!(take_all(&accounts[0]).len(), 9);
+        assert_eq!(take_all(&accounts[0]).len(), 4);
     }
 }

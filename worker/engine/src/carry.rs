@@ -43,6 +43,8 @@ pub(crate) async fn carry(
         }
         trip.run(stage, turns[stage].take());
     }
+    // What waits for the sinks needs only its bytes, and the next batch can use this memory while it is still cached.
+    trip.batch.arena.discard_containers();
     permit.resize(trip.footprint());
     while !trip.deliveries.is_empty() {
         trip.settle_next(permit).await?;

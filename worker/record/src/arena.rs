@@ -157,6 +157,11 @@ impl Arena {
             + (self.sources.capacity() + self.keys.capacity()) * size_of::<Span>()
     }
 
+    /// Frees the members of every array and object, which must not be used again. Scalars and spans stay valid.
+    pub fn discard_containers(&mut self) {
+        (self.values, self.sources) = Default::default();
+    }
+
     /// How many values the containers hold in all.
     pub fn value_count(&self) -> usize {
         self.values.len()

@@ -11,7 +11,7 @@ use crate::{Arena, Value, decimal, json, time};
 
 impl Arena {
     /// Appends `value` as JSON spells it, but with no quotes or escapes around a scalar. Null appends nothing.
-    #[inline]
+    #[inline(always)]
     pub fn write_text(&self, value: Value, out: &mut Vec<u8>) {
         match value {
             Value::Text(span) | Value::Number(span) => out.extend_from_slice(self.bytes(span)),
@@ -33,9 +33,9 @@ impl Arena {
             }
             Value::Bytes(span) => out.extend_from_slice(STANDARD.encode(self.bytes(span)).as_bytes()),
             Value::Date(days) => time::write_date(days, out),
-            Value::Time(ticks, unit) => time::write_time(ticks, unit, out),
-            Value::Timestamp(ticks, unit) => time::write_timestamp(ticks, unit, b"Z", out),
-            Value::LocalTimestamp(ticks, unit) => time::write_timestamp(ticks, unit, b"", out),
+            Value::Time(unit, ticks) => time::write_time(ticks, unit, out),
+            Value::Timestamp(unit, ticks) => time::write_timestamp(ticks, unit, b"Z", out),
+            Value::LocalTimestamp(unit, ticks) => time::write_timestamp(ticks, unit, b"", out),
             Value::Array(_) | Value::Object(_) => json::write(self, value, out),
         }
     }
@@ -104,14 +104,14 @@ mod tests {
             (Value::Decimal { unscaled: -5, scale: 3 }, "-0.005"),
             (Value::Decimal { unscaled: 42, scale: 0 }, "42"),
             (Value::Date(-1), "1969-12-31"),
-            (Value::Time(3_723_004, TimeUnit::Millis), "01:02:03.004"),
-            (Value::Timestamp(1_700_000_000_000, TimeUnit::Millis), "2023-11-14T22:13:20Z"),
-            (Value::Timestamp(-1, TimeUnit::Millis), "1969-12-31T23:59:59.999Z"),
-            (Value::Timestamp(1_700_000_000_120_000, TimeUnit::Micros), "2023-11-14T22:13:20.120Z"),
-            (Value::Timestamp(1_700_000_000_123_456, TimeUnit::Micros), "2023-11-14T22:13:20.123456Z"),
-            (Value::LocalTimestamp(1, TimeUnit::Nanos), "1970-01-01T00:00:00.000000001"),
-            (Value::Timestamp(253_402_300_799_999, TimeUnit::Millis), "9999-12-31T23:59:59.999Z"),
-            (Value::Timestamp(i64::MAX, TimeUnit::Millis), "9223372036854775807"),
+            (Value::Time(TimeUnit::Millis, 3_723_004), "01:02:03.004"),
+            (Value::Timestamp(TimeUnit::Millis, 1_700_000_000_000), "2023-11-14T22:13:20Z"),
+            (Value::Timestamp(TimeUnit::Millis, -1), "1969-12-31T23:59:59.999Z"),
+            (Value::Timestamp(TimeUnit::Micros, 1_700_000_000_120_000), "2023-11-14T22:13:20.120Z"),
+            (Value::Timestamp(TimeUnit::Micros, 1_700_000_000_123_456), "2023-11-14T22:13:20.123456Z"),
+            (Value::LocalTimestamp(TimeUnit::Nanos, 1), "1970-01-01T00:00:00.000000001"),
+            (Value::Timestamp(TimeUnit::Millis, 253_402_300_799_999), "9999-12-31T23:59:59.999Z"),
+            (Value::Timestamp(TimeUnit::Millis, i64::MAX), "9223372036854775807"),
         ];
         for (value, expected) in cases {
             assert_eq!(Arena::default().to_text(value), expected.as_bytes(), "{expected}");

@@ -76,7 +76,9 @@ impl TimeUnit {
     }
 }
 
+/// The tag is a word, and small fields come first, so that a value is always copied in aligned pieces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(u32)]
 pub enum Value {
     #[default]
     Null,
@@ -87,8 +89,8 @@ pub enum Value {
     Double(f64),
     /// `unscaled` divided by ten to the power of `scale`.
     Decimal {
-        unscaled: i64,
         scale: u8,
+        unscaled: i64,
     },
     /// A number of any size, kept in its JSON spelling.
     Number(Span),
@@ -98,11 +100,11 @@ pub enum Value {
     /// Days since 1970.
     Date(i32),
     /// Since midnight.
-    Time(i64, TimeUnit),
+    Time(TimeUnit, i64),
     /// Since 1970, in UTC.
-    Timestamp(i64, TimeUnit),
+    Timestamp(TimeUnit, i64),
     /// Since 1970, in no particular zone.
-    LocalTimestamp(i64, TimeUnit),
+    LocalTimestamp(TimeUnit, i64),
     Array(Array),
     Object(Object),
 }

@@ -48,10 +48,10 @@ impl Sink for PutHBaseRecord {
                 let columns =
                     columns.get_or_insert_with(record.shape(), || self.columns(arena, record.shape(), &builder));
                 let mut row = builder.row(&arena.to_key(key));
-                for (column, &value) in columns.iter().zip(arena.values(record)) {
+                for (column, value) in columns.iter().zip(arena.values(record)) {
                     match column {
                         Some(column) if value.is_null() => row.delete(column),
-                        Some(column) => row.put(column, |out| arena.write_text(value, out)),
+                        Some(column) => row.put(column, |out| arena.write_text(*value, out)),
                         None => {}
                     }
                 }

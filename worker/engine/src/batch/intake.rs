@@ -19,6 +19,12 @@ pub struct Intake {
 }
 
 impl Intake {
+    pub fn with_capacity(messages: usize) -> Intake {
+        let mut intake = Intake::default();
+        intake.messages.list.reserve_exact(messages);
+        intake
+    }
+
     pub fn len(&self) -> usize {
         self.messages.len()
     }

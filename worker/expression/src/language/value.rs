@@ -81,8 +81,9 @@ impl<'a> Value<'a> {
 pub(super) fn parse_number(text: &str) -> Option<Value<'static>> {
     let magnitude = text.strip_prefix(['-', '+']).unwrap_or(text);
     if let Some(hex) = magnitude.strip_prefix("0x").or(magnitude.strip_prefix("0X")) {
-        let number = i64::from_str_radix(hex, 16).ok()?;
-        return Some(Value::Whole(if text.starts_with('-') { number.wrapping_neg() } else { number }));
+        let sign = if text.starts_with('-') { -1 } else { 1 };
+        let whole = i64::from_str_radix(hex, 16).ok().map(|number| Value::Whole(number.wrapping_mul(sign)));
+        return whole.or_else(|| Some(Value::Decimal(parse_hex_decimal(hex)? * sign as f64)));
     }
     // Rust would also read "inf" and "nan", in any case.
     if !magnitude.starts_with(|first: char| first.is_ascii_digit() || first == '.')
@@ -91,6 +92,14 @@ pub(super) fn parse_number(text: &str) -> Option<Value<'static>> {
         return None;
     }
     text.parse().map(Value::Whole).or_else(|_| text.parse().map(Value::Decimal)).ok()
+}
+
+/// Java's `F.1p2`: hexadecimal digits, times a power of two.
+fn parse_hex_decimal(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
+    Some(mantissa as f64 * (exponent.parse::<f64>().ok()? - 4.0 * fraction.len() as f64).exp2())
 }
 
 impl From<bool> for Value<'_> {

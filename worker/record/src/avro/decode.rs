@@ -34,57 +34,56 @@ impl<'a> Decoder<'a> {
         let mut input = Input { span: datum, bytes: &bytes, at: 0, items_left: bytes.len() + MAX_EMPTY_ITEMS };
         self.keys.clear();
         self.values.clear();
-        let value = self.any(&self.schema.root, &mut input, arena, 0)?;
+        self.any(&self.schema.root, &mut input, arena, 0)?;
         match bytes.len() - input.at {
-            0 => Ok(value),
+            0 => Ok(self.values[0]),
             left => Err(DatumError::new(format!("{left} bytes follow the datum; is this the writer's schema?"))),
         }
     }
 
-    /// Inlined into the loops over fields and items, so that a scalar costs no call.
+    /// Pushes the value. This is inlined into the loops over fields and items, and each arm pushes by itself, so that a
+    /// scalar costs no call and no copy.
     #[inline(always)]
-    fn any(&mut self, mut of: &Type, input: &mut Input, arena: &mut Arena, depth: usize) -> Result<Value, DatumError> {
+    fn any(&mut self, mut of: &Type, input: &mut Input, arena: &mut Arena, depth: usize) -> Result<(), DatumError> {
         if let Type::Union(branches) = of {
             of = input.choose(branches)?;
         }
-        Ok(match of {
-            Type::String => Value::Text(input.sized(Size::Prefixed)?.0),
-            Type::Null => Value::Null,
-            Type::Boolean => Value::Bool(input.boolean()?),
-            Type::Int => Value::Int(input.int()?),
-            Type::Long => Value::Long(input.long()?),
-            Type::Float => Value::Float(f32::from_le_bytes(input.array()?)),
-            Type::Double => Value::Double(f64::from_le_bytes(input.array()?)),
-            Type::Bytes(size) => Value::Bytes(input.sized(*size)?.0),
-            Type::Decimal { size, precision, scale } => read_decimal(input.sized(*size)?.1, *precision, *scale, arena)?,
-            Type::Date => Value::Date(input.int()?),
-            Type::Time(unit) => Value::Time(input.long()?, *unit),
-            Type::Timestamp(unit) => Value::Timestamp(input.long()?, *unit),
-            Type::LocalTimestamp(unit) => Value::LocalTimestamp(input.long()?, *unit),
-            Type::Enum(symbols) => arena.text(input.choose(symbols)?),
+        let values = &mut self.values;
+        match of {
+            Type::String => values.push(Value::Text(input.sized(Size::Prefixed)?.0)),
+            Type::Null => values.push(Value::Null),
+            Type::Boolean => values.push(Value::Bool(input.boolean()?)),
+            Type::Int => values.push(Value::Int(input.int()?)),
+            Type::Long => values.push(Value::Long(input.long()?)),
+            Type::Float => values.push(Value::Float(f32::from_le_bytes(input.array()?))),
+            Type::Double => values.push(Value::Double(f64::from_le_bytes(input.array()?))),
+            Type::Bytes(size) => values.push(Value::Bytes(input.sized(*size)?.0)),
+            Type::Decimal { size, precision, scale } => {
+                values.push(read_decimal(input.sized(*size)?.1, *precision, *scale, arena)?);
+            }
+            Type::Date => values.push(Value::Date(input.int()?)),
+            Type::Time(unit) => values.push(Value::Time(*unit, input.long()?)),
+            Type::Timestamp(unit) => values.push(Value::Timestamp(*unit, input.long()?)),
+            Type::LocalTimestamp(unit) => values.push(Value::LocalTimestamp(*unit, input.long()?)),
+            Type::Enum(symbols) => values.push(arena.text(input.choose(symbols)?)),
             _ if depth == MAX_DEPTH => return Err(DatumError::new(format!("nests deeper than {MAX_DEPTH} levels"))),
             Type::Record(index) => self.record(*index, input, arena, depth + 1)?,
             Type::Array(item) => self.collection(item, false, input, arena, depth + 1)?,
             Type::Map(item) => self.collection(item, true, input, arena, depth + 1)?,
             Type::Union(_) => unreachable!("a union never holds a union"),
-        })
+        }
+        Ok(())
     }
 
-    fn record(
-        &mut self,
-        index: usize,
-        input: &mut Input,
-        arena: &mut Arena,
-        depth: usize,
-    ) -> Result<Value, DatumError> {
+    fn record(&mut self, index: usize, input: &mut Input, arena: &mut Arena, depth: usize) -> Result<(), DatumError> {
         let first = self.values.len();
         for field in &self.schema.records[index].fields {
-            let value = self.any(&field.of, input, arena, depth).map_err(|error| error.within(&field.name))?;
-            self.values.push(value);
+            self.any(&field.of, input, arena, depth).map_err(|error| error.within(&field.name))?;
         }
         let record = arena.object_of_shape(self.shapes[index], &self.values[first..]);
         self.values.truncate(first);
-        Ok(Value::Object(record))
+        self.values.push(Value::Object(record));
+        Ok(())
     }
 
     fn collection(
@@ -94,15 +93,14 @@ impl<'a> Decoder<'a> {
         input: &mut Input,
         arena: &mut Arena,
         depth: usize,
-    ) -> Result<Value, DatumError> {
+    ) -> Result<(), DatumError> {
         let (first_key, first_value) = (self.keys.len(), self.values.len());
         while let count @ 1.. = input.block()? {
             for _ in 0..count {
                 if is_map {
                     self.keys.push(input.sized(Size::Prefixed)?.0);
                 }
-                let value = self.any(item, input, arena, depth)?;
-                self.values.push(value);
+                self.any(item, input, arena, depth)?;
             }
         }
         let collection = if is_map {
@@ -112,7 +110,8 @@ impl<'a> Decoder<'a> {
         };
         self.keys.truncate(first_key);
         self.values.truncate(first_value);
-        Ok(collection)
+        self.values.push(collection);
+        Ok(())
     }
 }
 

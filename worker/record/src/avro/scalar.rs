@@ -92,8 +92,8 @@ impl Scalars {
         let is_time = matches!(of, Type::Time(_));
         let nanos = match value {
             _ if value.is_number() => return self.integer(arena, value),
-            Value::Time(ticks, unit) if is_time => i128::from(ticks) * i128::from(unit.nanos()),
-            Value::Timestamp(ticks, unit) | Value::LocalTimestamp(ticks, unit) if !is_time => {
+            Value::Time(unit, ticks) if is_time => i128::from(ticks) * i128::from(unit.nanos()),
+            Value::Timestamp(unit, ticks) | Value::LocalTimestamp(unit, ticks) if !is_time => {
                 i128::from(ticks) * i128::from(unit.nanos())
             }
             Value::Date(days) if !is_time => i128::from(days) * i128::from(NANOS_PER_DAY),

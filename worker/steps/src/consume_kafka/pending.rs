@@ -55,21 +55,25 @@ impl Pending {
         let Pending { mut bytes, messages, .. } = std::mem::replace(self, Pending { expected, ..Pending::default() });
         bytes.shrink_to(2 * bytes.len());
 
-        let mut intake = Intake::default();
+        let mut intake = Intake::with_capacity(messages.len());
         let bytes = intake.arena.adopt(bytes.into());
         let span = |range: &Option<Range<u32>>| range.clone().map(|at| bytes.slice(at.start as usize..at.end as usize));
         messages.iter().for_each(|message| intake.push(span(&message.value)));
-        let column = |value: &dyn Fn(&Polled) -> Option<Value>| match messages.iter().any(|m| value(m).is_some()) {
-            true => Column::PerRow(messages.iter().map(|message| value(message).unwrap_or_default()).collect()),
-            false => Column::Constant(Value::Null),
-        };
         let topic = intake.arena.text(topic);
         intake.set("kafka.topic", Column::Constant(topic));
         intake.set("kafka.partition", Column::Constant(Value::Int(partition)));
-        intake.set("kafka.offset", column(&|message| Some(Value::Long(message.offset))));
-        intake.set("kafka.timestamp", column(&|message| message.timestamp.map(Value::Long)));
-        intake.set("kafka.key", column(&|message| span(&message.key).map(Value::Text)));
-        intake.set("kafka.tombstone", column(&|message| message.value.is_none().then_some(Value::Bool(true))));
+        intake.set("kafka.offset", column(&messages, |message| Some(Value::Long(message.offset))));
+        intake.set("kafka.timestamp", column(&messages, |message| message.timestamp.map(Value::Long)));
+        intake.set("kafka.key", column(&messages, |message| span(&message.key).map(Value::Text)));
+        intake
+            .set("kafka.tombstone", column(&messages, |message| message.value.is_none().then_some(Value::Bool(true))));
         Some((intake, next_offset))
+    }
+}
+
+fn column(messages: &[Polled], value: impl Fn(&Polled) -> Option<Value>) -> Column {
+    match messages.iter().any(|message| value(message).is_some()) {
+        true => Column::PerRow(messages.iter().map(|message| value(message).unwrap_or_default()).collect()),
+        false => Column::Constant(Value::Null),
     }
 }

@@ -30,7 +30,8 @@ pub(crate) struct ConsumeKafka {
 
 impl ConsumeKafka {
     fn config(&self) -> ClientConfig {
-        // librdkafka fetches while its queue is below the limit, so the queue can hold one fetch more.
+        // librdkafka fetches while its queue is below the limit, so it can hold one fetch more, and counts only
+        // the values.
         let (queue_bytes, fetch_bytes) = (self.buffer_bytes / 4, (self.buffer_bytes / 8).max(1 << 20));
         let mut config = kafka::client_config(&self.settings.service);
         config

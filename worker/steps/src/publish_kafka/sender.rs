@@ -44,8 +44,8 @@ impl Sender {
             .set("message.max.bytes", "100000000")
             .set("queue.buffering.max.messages", "0")
             .set("topic.metadata.propagation.max.ms", "5000");
-        let (producer, window_bytes) = (Producer::new(config, &settings.topic)?, buffer_bytes / 2);
-        Ok(Sender { producer, retrying, max_window_bytes: window_bytes, window_bytes })
+        let producer = Producer::new(config, &settings.topic)?;
+        Ok(Sender { producer, retrying, max_window_bytes: buffer_bytes, window_bytes: buffer_bytes })
     }
 
     /// All the parcels that have queued during one round go in the next.
