@@ -22,7 +22,7 @@ struct Bench {
 }
 
 pub fn run(options: &Options) {
-    let (kafka, hbase, records) = (Kafka::start(&[]), HBase::start(&[]), options.records);
+    let (kafka, hbase, records) = (Kafka::start(&[]), HBase::start(&[]), options.records.unwrap_or(1_000_000));
     output_of(&mut peer(&["Payments", "load", &kafka.address, TOPIC, &records.to_string()]), "");
     let (bench, nifi) = (
         &Bench { kafka, hbase, records, tables: Cell::new(0), rows_hash: OnceCell::new() },

@@ -43,6 +43,8 @@ pub struct DataFlowSpec {
     pub workers: Option<Workers>,
     /// Bounds on the number of workers.
     pub autoscaling: Option<Autoscaling>,
+    /// While this is true nothing is processed, and listeners keep queueing.
+    pub suspend: Option<bool>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 pub enum Reader {
     Json(Json),
     Avro(AvroReader),
+    Syslog(SyslogReader),
 }
 
 /// Turns records into bytes.
@@ -21,6 +22,14 @@ pub enum Writer {
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Json {}
+
+/// A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SyslogReader {
+    /// The zone of timestamps that name none, such as `Europe/Berlin`. The default is UTC.
+    pub time_zone: Option<String>,
+}
 
 /// One bare Avro datum per message.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]

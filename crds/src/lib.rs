@@ -5,6 +5,8 @@
 
 mod flow;
 mod formats;
+mod listener;
+mod secret;
 mod services;
 mod status;
 mod step;
@@ -13,9 +15,11 @@ mod units;
 mod workers;
 
 pub use flow::{DataFlow, DataFlowSpec, NamedSchema, crd_yaml};
-pub use formats::{AvroReader, AvroWriter, Json, Reader, UnknownFields, Writer};
+pub use formats::{AvroReader, AvroWriter, Json, Reader, SyslogReader, UnknownFields, Writer};
+pub use listener::{ClientAuth, Connections, Frames, Framing, Listener, ServerTls};
+pub use secret::{Secret, SecretKeyRef};
 pub use services::{HBase, Kafka, Service, ServiceKind};
 pub use status::DataFlowStatus;
 pub use step::{Retry, Step, StepKind};
 pub use units::{Duration, Size};
-pub use workers::{Autoscaling, Storage, Workers};
+pub use workers::{Autoscaling, Storage, Volume, VolumeSource, Workers};

@@ -12,6 +12,8 @@ use crate::steps::*;
 pub struct Step {
     /// Letters, digits, `-` and `_`. Metrics, dead letters and a listener's queue go by this name.
     pub name: String,
+    /// The name that a source had before, whose queue it takes over. Otherwise that queue becomes dead letters.
+    pub renamed_from: Option<String>,
     /// The inputs, each `step` or `step.output`. Left out, it is the main output of the step above.
     #[schemars(length(min = 1))]
     pub from: Option<Vec<String>>,
@@ -38,6 +40,10 @@ pub struct Retry {
 #[serde(rename_all = "camelCase")]
 pub enum StepKind {
     ListenTcp(ListenTcp),
+    ListenUdp(ListenUdp),
+    ListenSyslog(ListenSyslog),
+    ListenRelp(ListenRelp),
+    ListenHttp(ListenHttp),
     ConsumeKafka(ConsumeKafka),
     Generate(Generate),
     ReadStdin(ReadStdin),
@@ -47,6 +53,7 @@ pub enum StepKind {
     PublishKafka(PublishKafka),
     #[serde(rename = "putHBaseRecord")]
     PutHBaseRecord(PutHBaseRecord),
+    PutFile(PutFile),
     WriteStdout(WriteStdout),
     Discard(Discard),
 }

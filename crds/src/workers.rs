@@ -1,4 +1,4 @@
-use k8s_openapi::api::core::v1::ResourceRequirements;
+use k8s_openapi::api::core::v1::{NFSVolumeSource, PersistentVolumeClaimVolumeSource, ResourceRequirements};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,27 @@ pub struct Workers {
     pub resources: Option<ResourceRequirements>,
     /// The volume that holds each worker's queues and dead letters.
     pub storage: Option<Storage>,
+    /// Further volumes that every worker mounts, for `putFile`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub volumes: Vec<Volume>,
+}
+
+/// A name, a path, and exactly one source.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Volume {
+    pub name: String,
+    /// Where it appears in the worker.
+    pub mount_path: String,
+    #[serde(flatten)]
+    pub source: VolumeSource,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum VolumeSource {
+    PersistentVolumeClaim(PersistentVolumeClaimVolumeSource),
+    Nfs(NFSVolumeSource),
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
@@ -25,6 +46,8 @@ pub struct Storage {
     pub size: Option<Size>,
     /// The default is the cluster's default class.
     pub storage_class_name: Option<String>,
+    /// When the dead letters take this much, messages that fail wait for room. The default is `1Gi`.
+    pub max_dead_letter_bytes: Option<Size>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]

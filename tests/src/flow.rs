@@ -12,7 +12,7 @@ use crate::{HBase, Kafka, Worker, free_ports, output_of, root};
 
 pub struct Flow {
     pub directory: TempDir,
-    /// Replaces port 5140 in the flow.
+    /// Replaces the ports 5140 and 5514 in the flow.
     pub port: u16,
     arguments: Vec<String>,
 }
@@ -61,7 +61,8 @@ impl Flow {
     }
 
     pub fn rewrite(&self, text: &str) {
-        fs::write(self.path("flow.yaml"), text.replace("port: 5140", &format!("port: {}", self.port))).unwrap();
+        let port = format!("port: {}", self.port);
+        fs::write(self.path("flow.yaml"), text.replace("port: 5140", &port).replace("port: 5514", &port)).unwrap();
     }
 
     /// Adds an argument of `weirline run`.

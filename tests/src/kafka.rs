@@ -32,12 +32,17 @@ impl Kafka {
 
     /// `arguments` are separated by spaces.
     fn tool(&self, class: &str, arguments: &str, input: &str) -> String {
+        output_of(&mut self.tool_command(class, arguments), input)
+    }
+
+    pub fn tool_command(&self, class: &str, arguments: &str) -> Command {
         let services = root().join("tests/services");
         let jars = output_of(Command::new(services.join("jars.sh")).arg(services.join("kafka.pom.xml")), "");
         let mut java = Command::new("java");
         java.args(["-XX:TieredStopAtLevel=1", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-cp", jars.trim()]);
         java.arg(format!("org.apache.kafka.tools.{class}")).args(["--bootstrap-server", &self.address]);
-        output_of(java.args(arguments.split_whitespace()), input)
+        java.args(arguments.split_whitespace());
+        java
     }
 
     /// `options` are those of `kafka-topics`.

@@ -2,23 +2,29 @@
 //!
 //! Everything here panics when it fails, and each server stops when it is dropped.
 
+mod certificates;
 mod cluster;
 mod flow;
 mod hbase;
 mod kafka;
 mod metrics;
 pub mod payments;
+mod process;
+mod rsyslog;
 mod server;
 mod support;
 mod worker;
 
+pub use certificates::Authority;
 pub use cluster::Cluster;
 pub use flow::{Flow, Run};
 pub use hbase::{HBase, Rows};
 pub use kafka::Kafka;
-pub use metrics::Metrics;
+pub use metrics::{Metrics, http};
+pub use process::Process;
+pub use rsyslog::Rsyslog;
 pub use server::Host;
-pub use support::{free_ports, has_tool, output_of, peer, root, send, skip, wait_for};
+pub use support::{files_in, free_ports, has_tool, output_of, peer, root, send, skip, wait_for};
 pub use worker::Worker;
 
 /// Leaves the test unless the condition holds. In CI, that fails it.

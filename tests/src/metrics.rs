@@ -1,4 +1,4 @@
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::net::TcpStream;
 
 /// One scrape, in Prometheus' text format.
@@ -19,11 +19,18 @@ impl Metrics {
     }
 }
 
+/// Sends one request, given without its version, and returns the whole reply.
+pub fn http(port: u16, request: &str, headers: &[&str], body: &[u8]) -> io::Result<String> {
+    let (mut stream, mut reply) = (TcpStream::connect(("127.0.0.1", port))?, String::new());
+    let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
+    let head = format!("{request} HTTP/1.0\r\n{headers}Content-Length: {}\r\n\r\n", body.len());
+    stream.write_all(&[head.as_bytes(), body].concat())?;
+    stream.read_to_string(&mut reply).map(|_| reply)
+}
+
 /// The body of a reply with status 200.
 pub(crate) fn http_get(port: u16, path: &str) -> Option<String> {
-    let (mut stream, mut reply) = (TcpStream::connect(("127.0.0.1", port)).ok()?, String::new());
-    stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).ok()?;
-    stream.read_to_string(&mut reply).ok()?;
+    let reply = http(port, &format!("GET {path}"), &[], b"").ok()?;
     let (head, body) = reply.split_once("\r\n\r\n")?;
     head.contains(" 200 ").then(|| body.to_string())
 }

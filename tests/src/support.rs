@@ -53,6 +53,15 @@ pub fn free_ports(count: u16) -> u16 {
     }
 }
 
+/// Every file below a directory, in order. One that does not exist has none.
+pub fn files_in(directory: &Path) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(directory).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let mut files: Vec<PathBuf> =
+        paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect();
+    files.sort();
+    files
+}
+
 /// Sends the bytes on a connection of their own.
 pub fn send(address: impl ToSocketAddrs, bytes: impl AsRef<[u8]>) {
     TcpStream::connect(address).unwrap().write_all(bytes.as_ref()).unwrap();

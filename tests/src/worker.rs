@@ -6,25 +6,26 @@ use std::process::{Child, Command, Stdio};
 use tempfile::NamedTempFile;
 
 use crate::metrics::http_get;
-use crate::{Metrics, free_ports, output_of, wait_for};
+use crate::{Metrics, Process, free_ports, output_of, wait_for};
 
 /// Dropping it is `kill -9`.
 pub struct Worker {
     child: Child,
-    admin_port: u16,
+    pub admin_port: u16,
     stdout: NamedTempFile,
     stderr: NamedTempFile,
 }
 
 impl Worker {
-    pub(crate) fn start(mut command: Command) -> Worker {
+    /// Returns when it is ready.
+    pub fn start(mut command: Command) -> Worker {
         let (admin_port, stdout, stderr) =
             (free_ports(1), NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
         command.arg(format!("--admin=127.0.0.1:{admin_port}")).stdin(Stdio::null());
         let child = command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap()).spawn().unwrap();
         let mut worker = Worker { child, admin_port, stdout, stderr };
         wait_for("the worker to be ready", || {
-            assert!(worker.child.try_wait().unwrap().is_none(), "the worker ended");
+            assert!(!worker.has_ended(), "the worker ended");
             http_get(admin_port, "/readyz").is_some()
         });
         worker
@@ -52,20 +53,26 @@ impl Worker {
         fs::read_to_string(self.stdout.path()).unwrap()
     }
 
+    pub fn process(&self) -> Process {
+        Process(self.child.id())
+    }
+
     pub fn peak_memory_bytes(&self) -> u64 {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024
+        self.process().memory_bytes("VmHWM")
     }
 
     pub fn terminate(&self) {
         output_of(Command::new("sh").arg("-c").arg(format!("kill {}", self.child.id())), "");
     }
 
+    pub fn has_ended(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
+    }
+
     /// Waits for the process to end well, and returns all that it printed.
     #[track_caller]
     pub fn finish(mut self) -> String {
-        wait_for("the worker to end", || self.child.try_wait().unwrap().is_some());
+        wait_for("the worker to end", || self.has_ended());
         assert!(self.child.wait().unwrap().success());
         self.stdout()
     }

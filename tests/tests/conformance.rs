@@ -8,8 +8,11 @@ use std::path::PathBuf;
 use serde_json::Value as Json;
 use weirline_expression::{Expression, RecordPath};
 use weirline_jolt::Chain;
-use weirline_record::{Arena, Value, json};
+use weirline_record::syslog::Zone;
+use weirline_record::{Arena, Reader, Value, json};
 use weirline_tests::{root, skip};
+
+const PASSED_OVER: &str = "the case does not apply";
 
 struct Case {
     arena: Arena,
@@ -44,7 +47,8 @@ fn check(set: &str, at_least: usize, run: fn(&mut Case) -> Result<Json, String>,
         };
         match (run(&mut case), case.json["error"] == true) {
             (Err(_), true) => passed += 1,
-            (Err(error), false) if error.contains("unknown function") || error.contains("unknown operation") => {}
+            (Err(error), false)
+                if ["unknown function", "unknown operation", PASSED_OVER].iter().any(|part| error.contains(part)) => {}
             (Ok(found), false) if matches(&found, &case.json) => passed += 1,
             (found, _) => failed.push(format!("{}: {found:?}, not {}", case.json["name"], case.json["expected"])),
         }
@@ -61,8 +65,9 @@ fn equals_expected(found: &Json, case: &Json) -> bool {
 #[test]
 fn expression_language() {
     let run = |case: &mut Case| {
+        // The plan fills parameters in, before any expression is parsed.
         if case.json.get("parameters").is_some() {
-            return Err("unknown function: the plan fills parameters in".to_string());
+            return Err(PASSED_OVER.to_string());
         }
         let attributes: BTreeMap<String, String> = serde_json::from_value(case.json["attributes"].clone()).unwrap();
         let expression =
@@ -70,7 +75,7 @@ fn expression_language() {
         let value = expression.evaluate(&attributes).map_err(|error| error.to_string())?;
         Ok(String::from_utf8_lossy(&value.text()).into())
     };
-    check("expression-language", 200, run, equals_expected);
+    check("expression-language", 209, run, equals_expected);
 }
 
 #[test]
@@ -97,6 +102,33 @@ fn jolt() {
         Some(false) => sorted(found) == sorted(&case["expected"]),
         _ => equals_expected(found, case),
     });
+}
+
+/// Cases marked `lenient` go beyond the RFCs, where parsers may differ.
+#[test]
+fn syslog() {
+    let run = |case: &mut Case| {
+        let (reader, Value::Text(line)) = (Reader::Syslog(Zone::named("UTC")?), case.field("line")) else {
+            unreachable!()
+        };
+        let (mut reading, mut records) = (reader.start(&mut case.arena), Vec::new());
+        let found = reading.read(&mut case.arena, line, Default::default, &mut records).map(|()| {
+            let mut record = case.to_json(records[0].0);
+            let body = reading.attribute_names().iter().position(|name| *name == "syslog.body").unwrap();
+            record["body"] = case.to_json(reading.attributes()[body]);
+            record
+        });
+        match found {
+            Ok(found) if has_expected_fields(&found, &case.json) => Ok(found),
+            _ if case.json["lenient"] == true => Err(PASSED_OVER.into()),
+            found => found.map_err(|error| error.to_string()),
+        }
+    };
+    check("syslog", 39, run, has_expected_fields);
+}
+
+fn has_expected_fields(found: &Json, case: &Json) -> bool {
+    case["expected"].as_object().unwrap().iter().all(|(name, value)| found[name] == *value)
 }
 
 fn sorted(value: &Json) -> Json {

@@ -2,6 +2,7 @@
 
 mod admin;
 mod commands;
+mod dead_letters;
 mod flow_file;
 mod logging;
 mod summary;

@@ -135,6 +135,14 @@ spec:
                   - required:
                     - listenTcp
                   - required:
+                    - listenUdp
+                  - required:
+                    - listenSyslog
+                  - required:
+                    - listenRelp
+                  - required:
+                    - listenHttp
+                  - required:
                     - consumeKafka
                   - required:
                     - generate
@@ -150,6 +158,8 @@ spec:
                     - publishKafka
                   - required:
                     - putHBaseRecord
+                  - required:
+                    - putFile
                   - required:
                     - writeStdout
                   - required:
@@ -171,6 +181,8 @@ spec:
                             - json
                           - required:
                             - avro
+                          - required:
+                            - syslog
                           properties:
                             avro:
                               description: One bare Avro datum per message.
@@ -183,6 +195,16 @@ spec:
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
                               type: object
                           type: object
                         service:
@@ -242,6 +264,8 @@ spec:
                             - json
                           - required:
                             - avro
+                          - required:
+                            - syslog
                           properties:
                             avro:
                               description: One bare Avro datum per message.
@@ -254,6 +278,16 @@ spec:
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
                               type: object
                           type: object
                         text:
@@ -272,21 +306,66 @@ spec:
                       required:
                       - spec
                       type: object
-                    listenTcp:
+                    listenHttp:
                       description: |-
-                        Takes one message per line from TCP connections, through a synced queue on disk. Sets `tcp.sender`, `tcp.port` and
-                        `line.number`.
+                        Takes a message per HTTP POST, and answers 200 once it is synced to the queue on disk. Sets `mime.type`,
+                        `restlistener.remote.source.host` and `restlistener.request.uri`.
                       properties:
-                        maxQueueBytes:
-                          default: 1Gi
-                          description: When this much waits in the queue, senders are held back.
+                        concurrency:
+                          description: Threads that read from the sockets. The default is one for every four cores.
+                          maximum: 256.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        headers:
+                          description: Request headers to keep as attributes of the same name.
+                          items:
+                            type: string
+                          type: array
+                        idleTimeout:
+                          description: >-
+                            Closes a connection that has sent nothing for this long. By default only HTTP
+                            does, after 2 minutes.
+                          nullable: true
+                          type: string
+                        maxBatchMessages:
+                          description: >-
+                            A batch closes at this many messages, or sooner when it is large or the queue
+                            runs dry. The default is 4096.
+                          maximum: 100000.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxConnections:
+                          description: Further connections wait to be accepted. The default is 16384.
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxMessageBytes:
+                          description: The longest message. The default is `4Mi`, and `16Mi` for HTTP.
                           nullable: true
                           x-kubernetes-int-or-string: true
+                        maxQueueBytes:
+                          description: >-
+                            When this much waits in the queue on disk, senders are held back. The default
+                            is `1Gi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        path:
+                          description: The one path that is served. Left out, any is.
+                          nullable: true
+                          type: string
                         port:
-                          description: The port to listen on, on every address.
+                          description: The port to listen on, on every IPv4 and IPv6 address.
                           maximum: 65535.0
                           minimum: 1.0
                           type: integer
+                        proxyProtocol:
+                          description: >-
+                            Each connection must start with a PROXY header, version 1 or 2, which names the
+                            real sender.
+                          nullable: true
+                          type: boolean
                         reader:
                           nullable: true
                           oneOf:
@@ -294,6 +373,8 @@ spec:
                             - json
                           - required:
                             - avro
+                          - required:
+                            - syslog
                           properties:
                             avro:
                               description: One bare Avro datum per message.
@@ -307,7 +388,683 @@ spec:
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
                               type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
                           type: object
+                        socketBufferBytes:
+                          description: >-
+                            The kernel's receive buffer. The default is `8Mi` for UDP, and for TCP the
+                            kernel's own tuning.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        tls:
+                          description: TLS 1.2 and 1.3. New connections use a renewed certificate with no restart.
+                          nullable: true
+                          properties:
+                            certificate:
+                              description: The certificate and its chain, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            clientAuth:
+                              description: "With `clientCa`: whether a client's certificate is `required`, which is the default, or `optional`."
+                              enum:
+                              - required
+                              - optional
+                              - null
+                              nullable: true
+                              type: string
+                            clientCa:
+                              description: >-
+                                The authorities that sign clients' certificates, in PEM. Left out, clients are
+                                not asked for one.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            privateKey:
+                              description: Its key, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                          required:
+                          - certificate
+                          - privateKey
+                          type: object
+                      required:
+                      - port
+                      type: object
+                    listenRelp:
+                      description: |-
+                        Takes messages over rsyslog's RELP, and confirms each once it is synced to the queue on disk. Sets `relp.sender` and
+                        `relp.port`.
+                      properties:
+                        concurrency:
+                          description: Threads that read from the sockets. The default is one for every four cores.
+                          maximum: 256.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        idleTimeout:
+                          description: >-
+                            Closes a connection that has sent nothing for this long. By default only HTTP
+                            does, after 2 minutes.
+                          nullable: true
+                          type: string
+                        maxBatchMessages:
+                          description: >-
+                            A batch closes at this many messages, or sooner when it is large or the queue
+                            runs dry. The default is 4096.
+                          maximum: 100000.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxConnections:
+                          description: Further connections wait to be accepted. The default is 16384.
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxMessageBytes:
+                          description: The longest message. The default is `4Mi`, and `16Mi` for HTTP.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        maxQueueBytes:
+                          description: >-
+                            When this much waits in the queue on disk, senders are held back. The default
+                            is `1Gi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        port:
+                          description: The port to listen on, on every IPv4 and IPv6 address.
+                          maximum: 65535.0
+                          minimum: 1.0
+                          type: integer
+                        proxyProtocol:
+                          description: >-
+                            Each connection must start with a PROXY header, version 1 or 2, which names the
+                            real sender.
+                          nullable: true
+                          type: boolean
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          - required:
+                            - syslog
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
+                          type: object
+                        socketBufferBytes:
+                          description: >-
+                            The kernel's receive buffer. The default is `8Mi` for UDP, and for TCP the
+                            kernel's own tuning.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        tls:
+                          description: TLS 1.2 and 1.3. New connections use a renewed certificate with no restart.
+                          nullable: true
+                          properties:
+                            certificate:
+                              description: The certificate and its chain, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            clientAuth:
+                              description: "With `clientCa`: whether a client's certificate is `required`, which is the default, or `optional`."
+                              enum:
+                              - required
+                              - optional
+                              - null
+                              nullable: true
+                              type: string
+                            clientCa:
+                              description: >-
+                                The authorities that sign clients' certificates, in PEM. Left out, clients are
+                                not asked for one.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            privateKey:
+                              description: Its key, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                          required:
+                          - certificate
+                          - privateKey
+                          type: object
+                      required:
+                      - port
+                      type: object
+                    listenSyslog:
+                      description: |-
+                        Takes syslog over TCP or UDP, through a synced queue on disk, and parses it with the `syslog` reader unless another is
+                        given. Sets `syslog.sender`, `syslog.port` and `syslog.protocol`.
+                      properties:
+                        concurrency:
+                          description: Threads that read from the sockets. The default is one for every four cores.
+                          maximum: 256.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        delimiter:
+                          description: The text between messages. The default is a newline.
+                          nullable: true
+                          type: string
+                        framing:
+                          description: |-
+                            How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows with
+                            `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
+                          enum:
+                          - delimiter
+                          - octetCount
+                          - detect
+                          - null
+                          nullable: true
+                          type: string
+                        idleTimeout:
+                          description: >-
+                            Closes a connection that has sent nothing for this long. By default only HTTP
+                            does, after 2 minutes.
+                          nullable: true
+                          type: string
+                        maxBatchMessages:
+                          description: >-
+                            A batch closes at this many messages, or sooner when it is large or the queue
+                            runs dry. The default is 4096.
+                          maximum: 100000.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxConnections:
+                          description: Further connections wait to be accepted. The default is 16384.
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxMessageBytes:
+                          description: The longest message. The default is `4Mi`, and `16Mi` for HTTP.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        maxQueueBytes:
+                          description: >-
+                            When this much waits in the queue on disk, senders are held back. The default
+                            is `1Gi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        port:
+                          description: The port to listen on, on every IPv4 and IPv6 address.
+                          maximum: 65535.0
+                          minimum: 1.0
+                          type: integer
+                        protocol:
+                          default: udp
+                          description: "`udp`, which is the default, or `tcp`."
+                          enum:
+                          - tcp
+                          - udp
+                          type: string
+                        proxyProtocol:
+                          description: >-
+                            Each connection must start with a PROXY header, version 1 or 2, which names the
+                            real sender.
+                          nullable: true
+                          type: boolean
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          - required:
+                            - syslog
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
+                          type: object
+                        socketBufferBytes:
+                          description: >-
+                            The kernel's receive buffer. The default is `8Mi` for UDP, and for TCP the
+                            kernel's own tuning.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        tls:
+                          description: TLS 1.2 and 1.3. New connections use a renewed certificate with no restart.
+                          nullable: true
+                          properties:
+                            certificate:
+                              description: The certificate and its chain, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            clientAuth:
+                              description: "With `clientCa`: whether a client's certificate is `required`, which is the default, or `optional`."
+                              enum:
+                              - required
+                              - optional
+                              - null
+                              nullable: true
+                              type: string
+                            clientCa:
+                              description: >-
+                                The authorities that sign clients' certificates, in PEM. Left out, clients are
+                                not asked for one.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            privateKey:
+                              description: Its key, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                          required:
+                          - certificate
+                          - privateKey
+                          type: object
+                      required:
+                      - port
+                      type: object
+                    listenTcp:
+                      description: >-
+                        Takes messages from TCP connections, through a synced queue on disk. Sets
+                        `tcp.sender`, `tcp.port` and `line.number`.
+                      properties:
+                        concurrency:
+                          description: Threads that read from the sockets. The default is one for every four cores.
+                          maximum: 256.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        delimiter:
+                          description: The text between messages. The default is a newline.
+                          nullable: true
+                          type: string
+                        framing:
+                          description: |-
+                            How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows with
+                            `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
+                          enum:
+                          - delimiter
+                          - octetCount
+                          - detect
+                          - null
+                          nullable: true
+                          type: string
+                        idleTimeout:
+                          description: >-
+                            Closes a connection that has sent nothing for this long. By default only HTTP
+                            does, after 2 minutes.
+                          nullable: true
+                          type: string
+                        maxBatchMessages:
+                          description: >-
+                            A batch closes at this many messages, or sooner when it is large or the queue
+                            runs dry. The default is 4096.
+                          maximum: 100000.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxConnections:
+                          description: Further connections wait to be accepted. The default is 16384.
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxMessageBytes:
+                          description: The longest message. The default is `4Mi`, and `16Mi` for HTTP.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        maxQueueBytes:
+                          description: >-
+                            When this much waits in the queue on disk, senders are held back. The default
+                            is `1Gi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        port:
+                          description: The port to listen on, on every IPv4 and IPv6 address.
+                          maximum: 65535.0
+                          minimum: 1.0
+                          type: integer
+                        proxyProtocol:
+                          description: >-
+                            Each connection must start with a PROXY header, version 1 or 2, which names the
+                            real sender.
+                          nullable: true
+                          type: boolean
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          - required:
+                            - syslog
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
+                          type: object
+                        socketBufferBytes:
+                          description: >-
+                            The kernel's receive buffer. The default is `8Mi` for UDP, and for TCP the
+                            kernel's own tuning.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        tls:
+                          description: TLS 1.2 and 1.3. New connections use a renewed certificate with no restart.
+                          nullable: true
+                          properties:
+                            certificate:
+                              description: The certificate and its chain, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            clientAuth:
+                              description: "With `clientCa`: whether a client's certificate is `required`, which is the default, or `optional`."
+                              enum:
+                              - required
+                              - optional
+                              - null
+                              nullable: true
+                              type: string
+                            clientCa:
+                              description: >-
+                                The authorities that sign clients' certificates, in PEM. Left out, clients are
+                                not asked for one.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            privateKey:
+                              description: Its key, in PEM.
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                          required:
+                          - certificate
+                          - privateKey
+                          type: object
+                      required:
+                      - port
+                      type: object
+                    listenUdp:
+                      description: >-
+                        Takes a message per UDP datagram, through a synced queue on disk. Sets
+                        `udp.sender` and `udp.port`.
+                      properties:
+                        concurrency:
+                          description: Threads that read from the sockets. The default is one for every four cores.
+                          maximum: 256.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxBatchMessages:
+                          description: >-
+                            A batch closes at this many messages, or sooner when it is large or the queue
+                            runs dry. The default is 4096.
+                          maximum: 100000.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxMessageBytes:
+                          description: The longest message. The default is `4Mi`, and `16Mi` for HTTP.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        maxQueueBytes:
+                          description: >-
+                            When this much waits in the queue on disk, senders are held back. The default
+                            is `1Gi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        port:
+                          description: The port to listen on, on every IPv4 and IPv6 address.
+                          maximum: 65535.0
+                          minimum: 1.0
+                          type: integer
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          - required:
+                            - syslog
+                          properties:
+                            avro:
+                              description: One bare Avro datum per message.
+                              properties:
+                                schema:
+                                  description: The schema that the data was written with, from `schemas`.
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
+                          type: object
+                        socketBufferBytes:
+                          description: >-
+                            The kernel's receive buffer. The default is `8Mi` for UDP, and for TCP the
+                            kernel's own tuning.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
                       required:
                       - port
                       type: object
@@ -383,6 +1140,90 @@ spec:
                       required:
                       - topic
                       type: object
+                    putFile:
+                      description: |-
+                        Writes to the local disk, which on a cluster must be one of `workers.volumes`. A file appears only when it is whole
+                        and synced, and only then are its messages acked.
+                      properties:
+                        compression:
+                          description: "`gzip` or `zstd`, which add `.gz` or `.zst` to the name."
+                          enum:
+                          - gzip
+                          - zstd
+                          - null
+                          nullable: true
+                          type: string
+                        directory:
+                          description: >-
+                            An expression that starts with a fixed directory. No attribute can lead outside
+                            that one.
+                          type: string
+                        filename:
+                          description: |-
+                            An expression. With `roll`, a time and a random part go before its extension. The default is the attribute
+                            `filename` for a file per message, and else a name made from the step's.
+                          nullable: true
+                          type: string
+                        onConflict:
+                          description: |-
+                            For a file per message, if a different file has that name: `fail`, which is the default, `replace` it, `ignore`
+                            the message, or `rename` the new one.
+                          enum:
+                          - fail
+                          - replace
+                          - ignore
+                          - rename
+                          - null
+                          nullable: true
+                          type: string
+                        roll:
+                          description: Gathers messages in files, one per line. Left out, each message is a file.
+                          nullable: true
+                          properties:
+                            maxAge:
+                              description: A file is closed this long after its first message. The default is `1m`.
+                              nullable: true
+                              type: string
+                            maxBytes:
+                              description: >-
+                                A file is closed before it grows past this, counted before compression. The
+                                default is `128Mi`.
+                              nullable: true
+                              x-kubernetes-int-or-string: true
+                          type: object
+                        writer:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          properties:
+                            avro:
+                              description: >-
+                                One bare Avro datum per message. A value that its type cannot hold exactly
+                                fails its record.
+                              properties:
+                                schema:
+                                  description: A name from `schemas`.
+                                  type: string
+                                unknownFields:
+                                  default: fail
+                                  description: "What a field does that the schema lacks: `fail` its record, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  type: string
+                              required:
+                              - schema
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                          type: object
+                      required:
+                      - directory
+                      type: object
                     putHBaseRecord:
                       description: >-
                         Writes each record to an HBase row, with a text cell for each field. A field
@@ -420,6 +1261,8 @@ spec:
                             - json
                           - required:
                             - avro
+                          - required:
+                            - syslog
                           properties:
                             avro:
                               description: One bare Avro datum per message.
@@ -433,8 +1276,24 @@ spec:
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
                               type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
                           type: object
                       type: object
+                    renamedFrom:
+                      description: >-
+                        The name that a source had before, whose queue it takes over. Otherwise that
+                        queue becomes dead letters.
+                      nullable: true
+                      type: string
                     retry:
                       description: >-
                         When a sink gives up on an outage and sends the messages to `failure`. Left
@@ -504,6 +1363,10 @@ spec:
                   type: object
                 minItems: 1
                 type: array
+              suspend:
+                description: While this is true nothing is processed, and listeners keep queueing.
+                nullable: true
+                type: boolean
               workers:
                 description: The pods that run the flow on Kubernetes.
                 nullable: true
@@ -640,6 +1503,12 @@ spec:
                     description: The volume that holds each worker's queues and dead letters.
                     nullable: true
                     properties:
+                      maxDeadLetterBytes:
+                        description: >-
+                          When the dead letters take this much, messages that fail wait for room. The
+                          default is `1Gi`.
+                        nullable: true
+                        x-kubernetes-int-or-string: true
                       size:
                         description: The default is `10Gi`.
                         nullable: true
@@ -649,6 +1518,60 @@ spec:
                         nullable: true
                         type: string
                     type: object
+                  volumes:
+                    description: Further volumes that every worker mounts, for `putFile`.
+                    items:
+                      description: A name, a path, and exactly one source.
+                      oneOf:
+                      - required:
+                        - persistentVolumeClaim
+                      - required:
+                        - nfs
+                      properties:
+                        mountPath:
+                          description: Where it appears in the worker.
+                          type: string
+                        name:
+                          type: string
+                        nfs:
+                          description: >-
+                            Represents an NFS mount that lasts the lifetime of a pod. NFS volumes do not
+                            support ownership management or SELinux relabeling.
+                          properties:
+                            path:
+                              description: "path that is exported by the NFS server. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"
+                              type: string
+                            readOnly:
+                              description: "readOnly here will force the NFS export to be mounted with read-only permissions. Defaults to false. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"
+                              type: boolean
+                            server:
+                              description: "server is the hostname or IP address of the NFS server. More info: https://kubernetes.io/docs/concepts/storage/volumes#nfs"
+                              type: string
+                          required:
+                          - path
+                          - server
+                          type: object
+                        persistentVolumeClaim:
+                          description: >-
+                            PersistentVolumeClaimVolumeSource references the user's PVC in the same
+                            namespace. This volume finds the bound PV and mounts that volume for the pod. A
+                            PersistentVolumeClaimVolumeSource is, essentially, a wrapper around another type of
+                            volume that is owned by someone else (the system).
+                          properties:
+                            claimName:
+                              description: "claimName is the name of a PersistentVolumeClaim in the same namespace as the pod using this volume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#persistentvolumeclaims"
+                              type: string
+                            readOnly:
+                              description: readOnly Will force the ReadOnly setting in VolumeMounts. Default false.
+                              type: boolean
+                          required:
+                          - claimName
+                          type: object
+                      required:
+                      - mountPath
+                      - name
+                      type: object
+                    type: array
                 type: object
             required:
             - steps

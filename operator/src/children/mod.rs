@@ -6,6 +6,7 @@ mod services;
 mod stateful_set;
 #[cfg(test)]
 mod tests;
+mod volumes;
 
 pub use config_map::config_map;
 pub use meta::MANAGED_BY;

@@ -5,7 +5,8 @@ use weirline_crds::Size;
 
 use super::config_map::FLOW_FILE;
 use super::meta::{child, labels, selector, worker_name};
-use crate::flow::{ADMIN_PORT, Flow};
+use super::volumes::{FLOW_PATH, REPOSITORY_PATH, SECRETS_PATH, volumes};
+use crate::flow::{ADMIN_PORT, Flow, METRICS_PORT};
 
 const DEFAULT_STORAGE: Size = Size(10 << 30);
 const MIN_MEMORY_BUDGET: Size = Size(64 << 20);
@@ -47,6 +48,7 @@ pub fn stateful_set(flow: &Flow, settings: &Settings) -> StatefulSet {
 }
 
 fn pod(flow: &Flow, settings: &Settings) -> Value {
+    let (volumes, mounts) = volumes(flow);
     let low_ports = json!([{"name": "net.ipv4.ip_unprivileged_port_start", "value": "0"}]);
     json!({
         "automountServiceAccountToken": false,
@@ -60,25 +62,29 @@ fn pod(flow: &Flow, settings: &Settings) -> Value {
             "fsGroup": USER,
             "fsGroupChangePolicy": "OnRootMismatch",
             "seccompProfile": {"type": "RuntimeDefault"},
-            "sysctls": flow.listeners().any(|port| port < 1024).then_some(low_ports),
+            "sysctls": flow.listeners().any(|port| port.number < 1024).then_some(low_ports),
         },
-        "containers": [container(flow, settings)],
-        "volumes": [{"name": "flow", "configMap": {"name": worker_name(flow)}}],
+        "containers": [container(flow, settings, mounts)],
+        "volumes": volumes,
     })
 }
 
-fn container(flow: &Flow, settings: &Settings) -> Value {
+fn container(flow: &Flow, settings: &Settings, mounts: Vec<Value>) -> Value {
     let workers = &flow.plan.workers;
     let mut arguments =
-        vec!["worker".to_string(), format!("/etc/weirline/{FLOW_FILE}"), "--data=/var/lib/weirline".into()];
+        vec!["worker".to_string(), format!("{FLOW_PATH}/{FLOW_FILE}"), format!("--data={REPOSITORY_PATH}")];
     arguments.extend(memory_budget(flow).map(|budget| format!("--memory={budget}")));
-    let listeners = flow.listeners().map(|port| json!({"name": format!("tcp-{port}"), "containerPort": port}));
-    let ports: Vec<Value> = listeners.chain([json!({"name": "metrics", "containerPort": ADMIN_PORT})]).collect();
+    arguments.push(format!("--secrets={SECRETS_PATH}"));
+    let listeners = flow
+        .listeners()
+        .map(|port| json!({"name": port.name, "containerPort": port.number, "protocol": port.protocol}));
+    let ports: Vec<Value> = listeners.chain([json!({"name": "metrics", "containerPort": METRICS_PORT})]).collect();
     json!({
         "name": "worker",
         "image": workers.image.as_ref().unwrap_or(&settings.worker_image),
         "imagePullPolicy": settings.worker_image_pull_policy,
         "args": arguments,
+        "env": [{"name": "WEIRLINE_ADMIN", "value": format!("127.0.0.1:{ADMIN_PORT}")}],
         "ports": ports,
         "resources": workers.resources,
         "readinessProbe": {"httpGet": {"path": "/readyz", "port": "metrics"}, "periodSeconds": 2, "timeoutSeconds": 5},
@@ -89,10 +95,7 @@ fn container(flow: &Flow, settings: &Settings) -> Value {
             "readOnlyRootFilesystem": true,
             "capabilities": {"drop": ["ALL"]},
         },
-        "volumeMounts": [
-            {"name": "flow", "mountPath": "/etc/weirline", "readOnly": true},
-            {"name": "repository", "mountPath": "/var/lib/weirline"},
-        ],
+        "volumeMounts": mounts,
     })
 }
 

@@ -41,4 +41,6 @@ fn what_cannot_run_in_a_pod_is_refused() {
     assert!(stdin.is_err_and(|problem| problem.contains("standard input")));
     let clash = check(|spec| spec["steps"][0]["listenTcp"]["port"] = 9600.into());
     assert!(clash.is_err_and(|problem| problem.contains("port 9600")));
+    let unmounted = check(|spec| spec["steps"][1] = json!({"name": "keep", "putFile": {"directory": "/archive"}}));
+    assert!(unmounted.is_err_and(|problem| problem.contains("none of `workers.volumes`")));
 }

@@ -1,7 +1,7 @@
 //! The main job in real pods, with Kafka and HBase outside the cluster.
 
 use weirline_tests::payments::{self, MALFORMED};
-use weirline_tests::{Cluster, Flow, HBase, Kafka, require, require_servers, send, wait_for};
+use weirline_tests::{Authority, Cluster, Flow, HBase, Kafka, require, require_servers, send, wait_for};
 
 const POD: &str = "reconciliation-worker-0";
 const WAIT_UNTIL_READY: &str = "wait dataflow/reconciliation --for=condition=Ready --timeout=180s";
@@ -53,4 +53,37 @@ fn an_applied_flow_delivers_and_outlives_its_pod_and_a_bad_edit() {
     cluster.apply(&flow.replace("groupId: reconciliation", "groupId: edited")).unwrap();
     cluster.kubectl(WAIT_UNTIL_READY);
     assert_ne!(pod_id(), running);
+
+    cluster.kubectl("delete dataflow reconciliation");
+    check_syslog(&mut cluster, &kafka);
+}
+
+/// A flow with a Secret, a further volume, and TCP and UDP on one port.
+fn check_syslog(cluster: &mut Cluster, kafka: &Kafka) {
+    let authority = Authority::new("ca");
+    let (certificate, key) = authority.issue("server");
+    cluster.kubectl(&format!("create secret tls syslog --cert={} --key={}", certificate.display(), key.display()));
+    let claim = "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}";
+    cluster
+        .apply(&format!(
+            "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: syslog-archive}}, spec: {claim}}}"
+        ))
+        .unwrap();
+    let secret = |key| format!("{{secretKeyRef: {{name: syslog, key: {key}}}}}");
+    let secure =
+        format!("{{port: 6514, tls: {{certificate: {}, privateKey: {}}}}}", secret("tls.crt"), secret("tls.key"));
+    let flow = Flow::example_text("syslog")
+        + &format!("    - {{name: secure, listenRelp: {secure}}}\n    - {{name: end, discard: {{}}}}\n");
+    let flow = flow
+        .replace("kafka.test:9092", &kafka.address)
+        .replace("minReplicas: 2", "minReplicas: 1")
+        .replace("maxAge: 1m", "maxAge: 1s");
+    cluster.apply(&flow).unwrap();
+    cluster.kubectl("wait dataflow/syslog --for=condition=Ready --timeout=180s");
+    assert_eq!(cluster.kubectl("get service syslog -o jsonpath={.spec.ports[*].name}"), "tcp-5514 udp-5514 tcp-6514");
+
+    send(cluster.reach_service("syslog", 5514), "<11>1 - web app - - - disk failed\nnot syslog\n");
+    let succeeded = |step| cluster.metrics("syslog-worker-0").succeeded(step);
+    wait_for("the line to be archived and published", || succeeded("archive") == 1 && succeeded("alert") == 1);
+    assert!(cluster.kubectl("exec syslog-worker-0 -- weirline dead-letters list").contains("not syslog"));
 }

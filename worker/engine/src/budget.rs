@@ -78,6 +78,11 @@ impl Account {
         }
     }
 
+    /// Whether the source was refused when it last asked.
+    pub fn is_held(&self) -> bool {
+        self.pool.sources.lock()[self.source].is_held
+    }
+
     /// A source with nothing in flight is always admitted, so no message is too large to move.
     fn try_admit(&self, intake_bytes: usize) -> Option<Permit> {
         let Pool { floor, shared, .. } = *self.pool;

@@ -1,58 +1,75 @@
 //! Takes one batch along its route.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use futures::StreamExt;
 use futures::future::BoxFuture;
 use futures::stream::FuturesUnordered;
-use futures::{FutureExt, StreamExt};
-use weirline_record::{Arena, Reader, Value};
+use weirline_record::{Reader, Value};
+use weirline_repository::Work;
 
 use crate::batch::read_records;
-use crate::durable::DeadLetters;
-use crate::graph::{Action, Route, Stage, Unread};
-use crate::{Batch, Column, Content, Failures, Intake, Message, Messages, Permit, Turn};
+use crate::context::SourceState;
+use crate::failure::{failed, separate};
+use crate::graph::{Action, Stage, Unread};
+use crate::{Ack, Batch, Column, Content, Delivery, Failures, Intake, Messages, Permit, Turn};
 
 const FAILURE: usize = 0;
 const SUCCESS: usize = 1;
 
-/// `turns` has one for each stage that is a sink. On success, the batch can be acked.
-pub(crate) async fn carry(
-    route: &Route,
-    dead_letters: &DeadLetters,
-    intake: Intake,
-    time_millis: i64,
-    mut turns: Vec<Option<Turn>>,
-    permit: &mut Permit,
-) -> anyhow::Result<()> {
-    let Intake { arena, messages, failures } = intake;
+/// How often a batch that waits for a sink's ack looks whether its memory is wanted.
+const PRESSURE_INTERVAL: Duration = Duration::from_millis(100);
+
+/// What a lane gives a batch.
+pub(crate) struct Ticket {
+    pub time_millis: i64,
+    /// One for each stage that is a sink.
+    pub turns: Vec<Option<Turn>>,
+    pub permit: Option<Permit>,
+    pub ack: Ack,
+    /// What to blame if the process dies while it computes.
+    pub work: Option<Work>,
+}
+
+/// Unless this fails, the ticket's ack is done when the last sink lets go of it.
+pub(crate) async fn carry(source: &SourceState, intake: Intake, mut ticket: Ticket) -> anyhow::Result<()> {
+    let (route, watch) = (&source.route, &source.flow.crash_watch);
+    let Intake { arena, messages, failures, .. } = intake;
     let mut trip = Trip {
         stages: &route.stages,
-        batch: Batch { arena, time_millis },
+        batch: Batch { arena, time_millis: ticket.time_millis },
         outputs: route.stages.iter().map(|_| Vec::new()).collect(),
         sending: route.stages.iter().map(|_| None).collect(),
         deliveries: FuturesUnordered::new(),
         held_bytes: 0,
         dead: Vec::new(),
     };
-    trip.receive(route.source, messages, failures);
-    for &stage in &route.order {
-        for &(input, _) in &route.stages[stage].inputs {
-            while trip.sending[input].is_some() {
-                trip.settle_next(permit).await?;
+    let (mut received, mut ahead) = (Some((messages, failures)), &route.order[..]);
+    loop {
+        if received.is_some() || ahead.first().is_some_and(|&stage| trip.can_run(stage)) {
+            watch.during(ticket.work, || {
+                if let Some((messages, failures)) = received.take() {
+                    trip.receive(route.source, messages, failures);
+                }
+                while let Some((&stage, rest)) = ahead.split_first().filter(|(stage, _)| trip.can_run(**stage)) {
+                    trip.run(stage, ticket.turns[stage].take());
+                    ahead = rest;
+                }
+            });
+            if ahead.is_empty() {
+                // What waits for the sinks needs only its bytes, and the next batch can use this memory while it is cached.
+                trip.batch.arena.discard_containers();
             }
+            ticket.permit.iter_mut().for_each(|permit| permit.resize(trip.batch.arena.footprint() + trip.held_bytes));
         }
-        trip.run(stage, turns[stage].take());
-    }
-    // What waits for the sinks needs only its bytes, and the next batch can use this memory while it is still cached.
-    trip.batch.arena.discard_containers();
-    permit.resize(trip.footprint());
-    while !trip.deliveries.is_empty() {
-        trip.settle_next(permit).await?;
+        let Some((stage, outcome)) = trip.next_delivery(source).await else { break };
+        trip.settle(stage, outcome, &ticket.ack)?;
     }
     if !trip.dead.is_empty() {
         let failed = trip.dead.iter().map(|(stage, messages)| (&route.stages[*stage], messages));
-        dead_letters.keep(&route.stages[route.source].name, &trip.batch.arena, failed.collect()).await;
+        source.flow.dead_letters.keep(&route.stages[route.source].name, &trip.batch.arena, failed.collect()).await;
     }
+    ticket.ack.done();
     Ok(())
 }
 
@@ -72,11 +89,15 @@ struct Sending {
     input: Messages,
     failures: Failures,
     unreadable: Messages,
+    /// The sink holds it, and no stage waits for that.
+    held: Option<Ack>,
+    /// The sink holds an ack, and a stage waits for that.
+    is_awaited: bool,
 }
 
 impl Trip<'_> {
-    fn footprint(&self) -> usize {
-        self.batch.arena.footprint() + self.held_bytes
+    fn can_run(&self, stage: usize) -> bool {
+        self.stages[stage].inputs.iter().all(|&(input, _)| self.sending[input].is_none())
     }
 
     fn receive(&mut self, source: usize, mut messages: Messages, refusals: Failures) {
@@ -85,23 +106,23 @@ impl Trip<'_> {
         if messages.attributes.column(b"received.time").is_none() {
             messages.attributes.set("received.time", Column::Constant(Value::Long(self.batch.time_millis)));
         }
-        self.held_bytes += messages.footprint();
         let (messages, refused) = separate(&mut self.batch.arena, stage, messages, refusals);
         let (messages, unreadable) = match &stage.action {
             Action::Read(Some(reader)) => self.read(stage, reader, messages),
             _ => (messages, Messages::default()),
         };
+        self.held_bytes += messages.footprint();
         stage.metrics.busy_seconds.inc_by(started.elapsed().as_secs_f64());
         self.emit(source, [refused, unreadable], vec![messages]);
     }
 
     /// Returns the records, and the messages that could not be read.
-    fn read(&mut self, stage: &Stage, reader: &Reader, input: Messages) -> (Messages, Messages) {
+    fn read(&mut self, stage: &Stage, reader: &Reader, mut input: Messages) -> (Messages, Messages) {
         if !input.list.iter().any(|message| matches!(message.content, Content::Bytes(_))) {
             return (input, Messages::default());
         }
         let mut failures = Failures::default();
-        let records = read_records(reader, &mut self.batch.arena, &input, &mut failures);
+        let records = read_records(reader, &mut self.batch.arena, &mut input, &mut failures);
         (records, failed(&mut self.batch.arena, stage, &input, failures))
     }
 
@@ -132,10 +153,18 @@ impl Trip<'_> {
                 self.emit(index, [unreadable, failed], outputs);
             }
             (Action::Sink(sink), Some(turn)) => {
-                let delivery = sink.prepare(&mut self.batch, &input, &mut failures, turn);
-                self.held_bytes += delivery.bytes + size_of_val(&*input.list);
-                self.deliveries.push(delivery.confirmed.map(move |outcome| (index, outcome)).boxed());
-                self.sending[index] = Some(Sending { input, failures, unreadable });
+                let Delivery { bytes, confirmed, mut held } =
+                    sink.prepare(&mut self.batch, &input, &mut failures, turn);
+                self.held_bytes += bytes + size_of_val(&*input.list);
+                let awaited = held.take_if(|_| stage.outputs[SUCCESS].0 > 0);
+                self.sending[index] =
+                    Some(Sending { input, failures, unreadable, held, is_awaited: awaited.is_some() });
+                self.deliveries.push(Box::pin(async move {
+                    match (confirmed.await, awaited) {
+                        (Ok(failures), Some(ack)) => (index, ack.finished().await.map(|()| failures)),
+                        (outcome, _) => (index, outcome),
+                    }
+                }));
             }
             _ => unreachable!("a route has one source, and a turn for each sink"),
         }
@@ -143,13 +172,34 @@ impl Trip<'_> {
     }
 
     /// Drives all the deliveries until one ends.
-    async fn settle_next(&mut self, permit: &mut Permit) -> anyhow::Result<()> {
-        permit.resize(self.footprint());
-        let (index, outcome) = self.deliveries.next().await.expect("a delivery is under way");
-        let Sending { input, mut failures, unreadable } = self.sending[index].take().expect("it ends only once");
+    async fn next_delivery(&mut self, source: &SourceState) -> Option<(usize, anyhow::Result<Failures>)> {
+        while self.sending.iter().flatten().any(|sending| sending.is_awaited) {
+            match tokio::time::timeout(PRESSURE_INTERVAL, self.deliveries.next()).await {
+                Ok(ended) => return ended,
+                Err(_) if source.account.is_held() => source.route.flush_sinks(),
+                Err(_) => {}
+            }
+        }
+        self.deliveries.next().await
+    }
+
+    fn settle(&mut self, index: usize, outcome: anyhow::Result<Failures>, ack: &Ack) -> anyhow::Result<()> {
+        let Sending { input, mut failures, unreadable, held, .. } =
+            self.sending[index].take().expect("it ends only once");
         let stage = &self.stages[index];
         failures.0.extend(outcome.map_err(|error| error.context(format!("the step `{}` failed", stage.name)))?.0);
-        let (confirmed, failed) = separate(&mut self.batch.arena, stage, input, failures);
+        let (mut confirmed, failed) = separate(&mut self.batch.arena, stage, input, failures);
+        if let Some(held) = held {
+            let (count, sent, ack) =
+                (std::mem::take(&mut confirmed).len(), stage.metrics.sent[SUCCESS].clone(), ack.share());
+            held.then(move |outcome| match outcome {
+                Ok(()) => {
+                    sent.inc_by(count as u64);
+                    ack.done();
+                }
+                Err(error) => ack.fail(error),
+            });
+        }
         self.emit(index, [unreadable, failed], vec![confirmed]);
         Ok(())
     }
@@ -175,37 +225,4 @@ impl Trip<'_> {
             self.outputs[index].push((kept, readers));
         }
     }
-}
-
-/// Returns the messages that did not fail, and those that did.
-fn separate(arena: &mut Arena, stage: &Stage, mut messages: Messages, failures: Failures) -> (Messages, Messages) {
-    if failures.is_empty() {
-        return (messages, Messages::default());
-    }
-    let mut has_failed = vec![false; messages.len()];
-    failures.0.iter().for_each(|(index, _)| has_failed[*index] = true);
-    let failed = failed(arena, stage, &messages, failures);
-    let mut has_failed = has_failed.into_iter();
-    messages.list.retain(|_| has_failed.next() == Some(false));
-    (messages, failed)
-}
-
-/// The failed messages with their original bytes, and with `failure.step` and `failure.reason`.
-fn failed(arena: &mut Arena, stage: &Stage, input: &Messages, Failures(mut failures): Failures) -> Messages {
-    if failures.is_empty() {
-        return Messages::default();
-    }
-    failures.sort_by_key(|(index, _)| *index);
-    failures.dedup_by_key(|(index, _)| *index);
-    let mut reasons = vec![Value::Null; input.attributes.rows()];
-    let list = failures.iter().map(|(index, reason)| {
-        let mut message: Message = input.list[*index];
-        reasons[message.row as usize] = arena.text(reason);
-        message.content = message.original.map_or(Content::Tombstone, Content::Bytes);
-        message
-    });
-    let mut failed = Messages { list: list.collect(), attributes: input.attributes.clone() };
-    failed.attributes.set("failure.step", Column::Constant(arena.text(&stage.name)));
-    failed.attributes.set("failure.reason", Column::PerRow(reasons.into()));
-    failed
 }

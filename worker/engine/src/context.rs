@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 use crate::budget::Account;
@@ -20,6 +21,8 @@ pub(crate) struct SourceState {
     pub route: Route,
     pub account: Account,
     pub has_started: AtomicBool,
+    /// Dead letters have been added to its replay queue.
+    pub replays: Notify,
 }
 
 impl SourceContext {
@@ -29,7 +32,7 @@ impl SourceContext {
 
     /// The source should take what is there now, and end.
     pub fn is_once(&self) -> bool {
-        self.inner.flow.once
+        self.inner.flow.options.once
     }
 
     /// Cancelled when intake should stop.
@@ -47,8 +50,9 @@ impl SourceContext {
         self.inner.has_started.store(true, Ordering::Relaxed);
     }
 
-    pub fn lane<Mark>(&self) -> Lane<Mark> {
-        Lane::new(self.clone())
+    /// `name` tells the lane from the source's others, and stays the same over a restart.
+    pub fn lane<Mark>(&self, name: &str) -> Lane<Mark> {
+        Lane::new(self.clone(), name)
     }
 
     /// Waits for room in the memory budget. This is how a slow sink holds its sources back.

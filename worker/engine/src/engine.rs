@@ -1,19 +1,20 @@
 //! Starts the sources, and stops them in order.
 
+use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Context;
 use parking_lot::Mutex;
 use tokio::runtime::{Handle, Runtime};
+use tokio::sync::Notify;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
-use weirline_repository::Repository;
+use weirline_repository::{CrashWatch, Repository};
 
 use crate::context::SourceState;
-use crate::durable::DeadLetters;
-use crate::{Budget, Graph, Metrics, Source, SourceContext};
+use crate::durable::{DeadLetters, inherit_queues, replay};
+use crate::{Budget, Graph, Metrics, Monitor, Source, SourceContext};
 
 /// After the grace period, sources have this long to commit what was acked.
 const COMMIT_TIME: Duration = Duration::from_secs(3);
@@ -25,15 +26,21 @@ pub struct Options {
     pub once: bool,
     /// How long a stop waits for the sinks.
     pub grace: Duration,
+    /// Nothing is processed, and queues only fill.
+    pub is_suspended: bool,
+    pub max_dead_letter_bytes: u64,
 }
 
 /// What all the sources share.
 pub(crate) struct Flow {
     pub compute: Handle,
-    pub repository: Repository,
+    pub repository: Arc<Repository>,
+    pub crash_watch: CrashWatch,
     pub dead_letters: DeadLetters,
     pub metrics: Arc<Metrics>,
-    pub once: bool,
+    pub options: Options,
+    /// The present name of each source that has been renamed.
+    pub renames: HashMap<String, String>,
     pub stopping: CancellationToken,
     pub out_of_time: CancellationToken,
     first_error: Mutex<Option<anyhow::Error>>,
@@ -57,7 +64,6 @@ pub struct Engine {
     flow: Arc<Flow>,
     sources: Vec<(Box<dyn Source>, SourceContext)>,
     compute: ComputePool,
-    grace: Duration,
 }
 
 /// A plain runtime cannot be dropped inside another.
@@ -71,40 +77,16 @@ impl Drop for ComputePool {
     }
 }
 
-/// Looks at a running engine, and can stop it.
-#[derive(Clone)]
-pub struct Monitor {
-    flow: Arc<Flow>,
-    sources: Vec<SourceContext>,
-}
-
-impl Monitor {
-    pub fn is_ready(&self) -> bool {
-        !self.is_stopping() && self.sources.iter().all(|source| source.inner.has_started.load(Ordering::Relaxed))
-    }
-
-    pub fn is_stopping(&self) -> bool {
-        self.flow.stopping.is_cancelled()
-    }
-
-    pub fn metrics(&self) -> &Metrics {
-        &self.flow.metrics
-    }
-
-    /// Stops intake, waits for the acks, and commits.
-    pub fn stop(&self) {
-        self.flow.stopping.cancel();
-    }
-}
-
 impl Engine {
     pub fn new(
-        graph: Graph,
+        mut graph: Graph,
         repository: Repository,
         metrics: Arc<Metrics>,
         options: Options,
     ) -> anyhow::Result<Engine> {
-        let dead_letters = DeadLetters::open(&repository, &metrics).context("cannot open the dead letters")?;
+        let repository = Arc::new(repository);
+        let renames = inherit_queues(&mut graph, &repository).context("cannot take over the repository's queues")?;
+        let dead_letters = DeadLetters::start(repository.clone(), &metrics, options.max_dead_letter_bytes)?;
         let mut pool = tokio::runtime::Builder::new_multi_thread();
         // A task here computes for a millisecond or so, so sockets are looked at after every few.
         let pool =
@@ -118,14 +100,25 @@ impl Engine {
         let accounts = options.budget.divide(gauges.collect());
 
         let (stopping, out_of_time, first_error) = Default::default();
-        let (compute, once) = (pool.handle().clone(), options.once);
-        let flow =
-            Arc::new(Flow { compute, repository, dead_letters, metrics, once, stopping, out_of_time, first_error });
+        let (compute, crash_watch) = (pool.handle().clone(), repository.crash_watch());
+        let flow = Arc::new(Flow {
+            compute,
+            repository,
+            crash_watch,
+            dead_letters,
+            metrics,
+            options,
+            renames,
+            stopping,
+            out_of_time,
+            first_error,
+        });
         let sources = routes.into_iter().zip(accounts).map(|((source, route), account)| {
-            let state = SourceState { flow: flow.clone(), route, account, has_started: false.into() };
+            let state =
+                SourceState { flow: flow.clone(), route, account, has_started: false.into(), replays: Notify::new() };
             (source, SourceContext { inner: Arc::new(state) })
         });
-        Ok(Engine { sources: sources.collect(), flow, compute: ComputePool(Some(pool)), grace: options.grace })
+        Ok(Engine { sources: sources.collect(), flow, compute: ComputePool(Some(pool)) })
     }
 
     pub fn monitor(&self) -> Monitor {
@@ -134,19 +127,14 @@ impl Engine {
 
     /// Runs the sources on the caller's runtime, until all have ended.
     pub async fn run(self) -> anyhow::Result<()> {
-        let Engine { flow, sources, compute: _compute, grace } = self;
+        let Engine { flow, sources, compute: _compute } = self;
         let mut running = JoinSet::new();
         for (source, context) in sources {
-            running.spawn(async move {
-                if let Err(error) = source.run(context.clone()).await {
-                    context.inner.flow.fail(error.context(format!("the step `{}` failed", context.name())));
-                }
-                context.report_started();
-            });
+            running.spawn(run_source(source, context));
         }
         let out_of_time = async {
             flow.stopping.cancelled().await;
-            if tokio::time::timeout(grace, flow.out_of_time.cancelled()).await.is_err() {
+            if tokio::time::timeout(flow.options.grace, flow.out_of_time.cancelled()).await.is_err() {
                 tracing::warn!("the grace period is over; what is unconfirmed stays with its source");
                 flow.out_of_time.cancel();
             }
@@ -158,4 +146,27 @@ impl Engine {
         }
         flow.first_error.lock().take().map_or(Ok(()), Err)
     }
+}
+
+/// Runs a source, and beside it the replay of its dead letters.
+async fn run_source(source: Box<dyn Source>, context: SourceContext) {
+    let (flow, has_ended) = (&context.inner.flow, CancellationToken::new());
+    let note = |outcome: anyhow::Result<()>| {
+        if let Err(error) = outcome {
+            flow.fail(error.context(format!("the step `{}` failed", context.name())));
+        }
+    };
+    let run = async {
+        if flow.options.is_suspended && !source.has_queue() {
+            context.report_started();
+            if !context.is_once() {
+                flow.stopping.cancelled().await;
+            }
+        } else {
+            note(source.run(context.clone()).await);
+            context.report_started();
+        }
+        has_ended.cancel();
+    };
+    tokio::join!(run, async { note(replay(&context, &has_ended).await) });
 }

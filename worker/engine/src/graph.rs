@@ -12,6 +12,8 @@ pub struct Graph(pub Vec<Node>);
 
 pub struct Node {
     pub name: String,
+    /// The name that it had, whose queues it takes over.
+    pub renamed_from: Option<String>,
     pub work: Work,
     /// Each is a node and one of its outputs.
     pub inputs: Vec<(usize, usize)>,
@@ -61,11 +63,21 @@ pub(crate) struct Route {
     pub order: Vec<usize>,
 }
 
+impl Route {
+    pub fn flush_sinks(&self) {
+        for &stage in &self.order {
+            if let Action::Sink(sink) = &self.stages[stage].action {
+                sink.flush();
+            }
+        }
+    }
+}
+
 impl Graph {
     pub(crate) fn into_routes(self, metrics: &Metrics) -> Vec<(Box<dyn Source>, Route)> {
         let all_inputs: Vec<(usize, usize)> = self.0.iter().flat_map(|node| node.inputs.clone()).collect();
         let mut sources = Vec::new();
-        let stages = self.0.into_iter().enumerate().map(|(index, Node { name, work, inputs, outputs })| {
+        let stages = self.0.into_iter().enumerate().map(|(index, Node { name, work, inputs, outputs, .. })| {
             let action = match work {
                 Work::Source(source, reader) => {
                     sources.push((source, index));

@@ -2,21 +2,27 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
+use weirline_repository::Work;
 
-use crate::carry::carry;
+use crate::carry::{Ticket, carry};
 use crate::graph::Action;
 use crate::sequence::Sequence;
-use crate::{Intake, Permit, SourceContext, Turn, now_millis};
+use crate::{Ack, Intake, Permit, SourceContext, Turn, now_millis};
+
+/// While a lane drains, its sinks are asked this often to finish with the acks that they hold.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(25);
 
 /// Each batch has a `Mark`, which is what its source commits. Dropping the lane abandons the batches in flight.
 pub struct Lane<Mark> {
     context: SourceContext,
+    id: u32,
     submitted: u64,
     last_time_millis: i64,
     /// Of the latest batches, as far back as their marks have not been taken.
-    marks: VecDeque<Mark>,
+    marks: VecDeque<Option<Mark>>,
     acks: Arc<Sequence>,
     /// For each stage that is a sink.
     lines: Vec<Option<Arc<Sequence>>>,
@@ -24,26 +30,49 @@ pub struct Lane<Mark> {
 }
 
 impl<Mark> Lane<Mark> {
-    pub(crate) fn new(context: SourceContext) -> Lane<Mark> {
+    pub(crate) fn new(context: SourceContext, name: &str) -> Lane<Mark> {
         let route = &context.inner.route;
         let is_sink = |index| route.order.contains(&index) && matches!(route.stages[index].action, Action::Sink(_));
         let lines = (0..route.stages.len()).map(|index| is_sink(index).then(Arc::default)).collect();
+        let id = crc32fast::hash(format!("{}/{name}", context.name()).as_bytes());
         let (marks, acks, abandoned) = Default::default();
-        Lane { context, submitted: 0, last_time_millis: 0, marks, acks, lines, abandoned }
+        Lane { context, id, submitted: 0, last_time_millis: 0, marks, acks, lines, abandoned }
     }
 
-    pub fn submit(&mut self, mut permit: Permit, intake: Intake, mark: Mark) {
+    pub fn submit(&mut self, permit: Permit, intake: Intake, mark: Mark) {
+        if !self.context.inner.flow.crash_watch.suspects(self.id, &intake.positions) {
+            let span = intake.positions.first().zip(intake.positions.last());
+            let work = span.map(|(&first, &last)| Work { lane: self.id, first, last, alone: None });
+            return self.start(intake, work, Some((permit, mark)));
+        }
+        let (step, position) = (self.context.name(), intake.positions[0]);
+        tracing::warn!(step, position, "the process has died here repeatedly; going one message at a time");
+        let mut whole = Some((permit, mark));
+        for index in 0..intake.len() {
+            let (mut single, position) = (intake.single(index), intake.positions[index]);
+            let content = single.messages.list[0].original.map(|bytes| single.arena.bytes(bytes));
+            let alone = Some(crc32fast::hash(content.unwrap_or_default()));
+            let work = Work { lane: self.id, first: position, last: position, alone };
+            if self.context.inner.flow.crash_watch.is_culprit(work) {
+                single.failures.add(0, "the process died repeatedly while it worked on this message");
+            }
+            self.start(single, Some(work), whole.take_if(|_| index + 1 == intake.len()));
+        }
+    }
+
+    fn start(&mut self, intake: Intake, work: Option<Work>, whole: Option<(Permit, Mark)>) {
         let (number, time_millis) = (self.submitted, now_millis().max(self.last_time_millis + 1));
         (self.submitted, self.last_time_millis) = (number + 1, time_millis);
+        let (permit, mark) = whole.unzip();
         self.marks.push_back(mark);
         let turns = self.lines.iter().map(|line| line.clone().map(|line| Turn { line, number })).collect();
-        let (source, acks, abandoned) = (self.context.inner.clone(), self.acks.clone(), self.abandoned.clone());
+        let (ticket, acks) = (Ticket { time_millis, turns, permit, ack: Ack::default(), work }, self.acks.clone());
+        let flow = self.context.inner.flow.clone();
+        ticket.ack.share().then(move |outcome| outcome.map_or_else(|error| flow.abort(error), |()| acks.pass(number)));
+        let (source, abandoned) = (self.context.inner.clone(), self.abandoned.clone());
         self.context.inner.flow.compute.spawn(async move {
-            let trip = carry(&source.route, &source.flow.dead_letters, intake, time_millis, turns, &mut permit);
-            match abandoned.run_until_cancelled(trip).await {
-                Some(Ok(())) => acks.pass(number),
-                Some(Err(error)) => source.flow.abort(error),
-                None => {}
+            if let Some(Err(error)) = abandoned.run_until_cancelled(carry(&source, intake, ticket)).await {
+                source.flow.abort(error);
             }
         });
     }
@@ -51,21 +80,24 @@ impl<Mark> Lane<Mark> {
     /// The mark of the latest batch up to which all are acked, if that has moved since the last call.
     pub fn take_acked(&mut self) -> Option<Mark> {
         let unacked = (self.submitted - self.acks.reached()) as usize;
-        self.marks.drain(..self.marks.len() - unacked).next_back()
+        self.marks.drain(..self.marks.len() - unacked).flatten().next_back()
     }
 
-    /// Waits until [`Lane::take_acked`] has something.
+    /// Waits until a batch is acked that was not at the last [`Lane::take_acked`].
     pub async fn acked(&self) {
         self.acks.reach(self.submitted - self.marks.len() as u64 + 1).await;
     }
 
     /// Waits until every batch is acked. Returns false if the grace period of a stop ends first.
     pub async fn drain(&self) -> bool {
-        let flow = &self.context.inner.flow;
-        tokio::select! {
-            biased;
-            () = self.acks.reach(self.submitted) => true,
-            () = flow.out_of_time.cancelled() => false,
+        let source = &self.context.inner;
+        loop {
+            tokio::select! {
+                biased;
+                () = self.acks.reach(self.submitted) => return true,
+                () = source.flow.out_of_time.cancelled() => return false,
+                () = tokio::time::sleep(FLUSH_INTERVAL) => source.route.flush_sinks(),
+            }
         }
     }
 }

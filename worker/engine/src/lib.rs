@@ -7,28 +7,33 @@
 //!
 //! [`Engine`] starts and stops all this for one [`Graph`].
 
+mod ack;
 mod batch;
 mod budget;
 mod carry;
 mod context;
 mod durable;
 mod engine;
+mod failure;
 mod graph;
 mod health;
 mod lane;
 mod metrics;
+mod monitor;
 mod sequence;
 mod step;
 
+pub use ack::Ack;
 pub use batch::{Attributes, Batch, Column, Content, Intake, Message, Messages};
 pub use budget::{Budget, Permit};
 pub use context::SourceContext;
-pub use durable::{Queue, QueueWriter};
-pub use engine::{Engine, Monitor, Options};
+pub use durable::{Queue, QueueLimits, QueueWriter};
+pub use engine::{Engine, Options};
 pub use graph::{Graph, Node, Output, Unread, Work};
 pub use health::{Backoff, Health, RetryLimit};
 pub use lane::Lane;
 pub use metrics::{Metrics, StepCounts};
+pub use monitor::Monitor;
 pub use sequence::Turn;
 pub use step::{Delivery, Failures, Sink, Source, Transform};
 

@@ -1,6 +1,6 @@
 //! The passes, in order. A part that fails one pass is left out of the later ones, and the rest go on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kube::Resource;
 use serde::de::DeserializeOwned;
@@ -31,8 +31,14 @@ pub fn compile(mut flow: Value, overrides: &BTreeMap<String, String>) -> Result<
     let schemas = entries(&spec, "schemas", &mut problems);
     let declarations = Declarations::new(services, schemas, &mut problems);
     let steps: Vec<Entry<crds::Step>> = entries(&spec, "steps", &mut problems);
+    let mut secrets = BTreeSet::new();
     let actions = steps.iter().map(|step| {
-        let mut scope = Scope { declarations: &declarations, place: step.place.clone(), problems: &mut problems };
+        let mut scope = Scope {
+            declarations: &declarations,
+            place: step.place.clone(),
+            problems: &mut problems,
+            secrets: &mut secrets,
+        };
         Action::compile(&step.parsed.as_ref()?.kind, &mut scope)
     });
     let steps = graph::link(&steps, actions.collect(), &mut problems);
@@ -42,7 +48,12 @@ pub fn compile(mut flow: Value, overrides: &BTreeMap<String, String>) -> Result<
     if autoscaling.as_ref().is_some_and(|bounds| bounds.max_replicas < bounds.min_replicas) {
         problems.add(&Place::spec().key("autoscaling").key("maxReplicas"), "is less than minReplicas");
     }
-    if problems.0.is_empty() { Ok(Plan { name, steps, workers, autoscaling }) } else { Err(problems.0) }
+    let is_suspended = spec["suspend"] == true;
+    if problems.0.is_empty() {
+        Ok(Plan { name, steps, secrets, workers, autoscaling, is_suspended })
+    } else {
+        Err(problems.0)
+    }
 }
 
 /// Returns the flow's name.

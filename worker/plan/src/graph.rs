@@ -35,6 +35,7 @@ pub(crate) fn link(entries: &[Entry<crds::Step>], actions: Vec<Option<Action>>, 
         let outputs = linker.outputs(index, step, &inputs);
         Some(Step {
             name: step.name.clone(),
+            renamed_from: step.renamed_from.clone(),
             action: action?,
             inputs: inputs[index].clone(),
             outputs,
@@ -57,6 +58,15 @@ impl<'a> Linker<'a> {
         let place = &self.entries[index].place;
         if !is_name(&step.name) {
             self.problems.add(&place.key("name"), NAME_RULE);
+        }
+        if let Some(old) = &step.renamed_from {
+            let earlier = self.entries[..index].iter().filter_map(|entry| entry.parsed.as_ref()?.renamed_from.as_ref());
+            let is_taken = self.entries.iter().map(|entry| &entry.name).chain(earlier).any(|name| name == old);
+            if !is_name(old) {
+                self.problems.add(&place.key("renamedFrom"), NAME_RULE);
+            } else if is_taken {
+                self.problems.add(&place.key("renamedFrom"), format!("another step has the name `{old}`, or had it"));
+            }
         }
         if step.retry.is_some() && self.role(index) != Some(Role::Sink) {
             self.problems.add(&place.key("retry"), "only a sink can give up on an outage");

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use weirline_crds::{Autoscaling, Retry, Workers};
 
 use crate::actions::Action;
@@ -11,6 +13,9 @@ pub struct Plan {
     pub name: String,
     /// In the order of the file. They form no cycle, and a source feeds each of them.
     pub steps: Vec<Step>,
+    /// The names of the Secrets that the steps read.
+    pub secrets: BTreeSet<String>,
+    pub is_suspended: bool,
     pub workers: Workers,
     pub autoscaling: Option<Autoscaling>,
 }
@@ -18,6 +23,7 @@ pub struct Plan {
 #[derive(Debug)]
 pub struct Step {
     pub name: String,
+    pub renamed_from: Option<String>,
     pub action: Action,
     pub inputs: Vec<Port>,
     /// `failure`, and then the action's own outputs.

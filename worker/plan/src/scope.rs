@@ -1,13 +1,14 @@
 //! What a step's settings may refer to, and the checks that several steps share.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use weirline_crds::{self as crds, HBase, Kafka, NamedSchema, Service, ServiceKind};
+use weirline_crds::{self as crds, HBase, Kafka, NamedSchema, Secret, SecretKeyRef, Service, ServiceKind};
 use weirline_expression::{Expression, RecordPath};
-use weirline_record::{Reader, Writer, avro};
+use weirline_record::{Reader, Writer, avro, syslog};
 
-use crate::actions::Key;
+use crate::actions::{Key, is_resource_name};
 use crate::compile::Entry;
 use crate::place::{Place, Problems, hint, list};
 
@@ -48,6 +49,8 @@ pub(crate) struct Scope<'a> {
     pub declarations: &'a Declarations,
     pub place: Place,
     pub problems: &'a mut Problems,
+    /// The names of the Secrets that steps refer to.
+    pub secrets: &'a mut BTreeSet<String>,
 }
 
 impl Scope<'_> {
@@ -87,6 +90,15 @@ impl Scope<'_> {
         self.accept(&[setting], key)
     }
 
+    /// Its name and key become a path, so they must be what Kubernetes allows.
+    pub fn secret(&mut self, setting: &[&str], secret: &Secret) {
+        let is_plain = |text: &String| is_resource_name(text) && !text.starts_with("..") && text != ".";
+        let SecretKeyRef { name, key } = &secret.secret_key_ref;
+        let rule = "a Secret's name and key have only letters, digits, `.`, `_` and `-`";
+        self.require(setting, is_plain(name) && is_plain(key), rule);
+        self.secrets.insert(name.clone());
+    }
+
     pub fn kafka(&mut self, name: Option<&str>) -> Option<Kafka> {
         self.service("kafka", name, |kind| if let ServiceKind::Kafka(kafka) = kind { Some(kafka) } else { None })
     }
@@ -124,12 +136,16 @@ impl Scope<'_> {
             None => None,
             Some(crds::Reader::Json(_)) => Some(Reader::Json),
             Some(crds::Reader::Avro(avro)) => Some(Reader::Avro(self.schema("reader", &avro.schema)?)),
+            Some(crds::Reader::Syslog(syslog)) => {
+                let zone = syslog::Zone::named(syslog.time_zone.as_deref().unwrap_or("UTC"));
+                Some(Reader::Syslog(self.accept(&["reader", "syslog", "timeZone"], zone)?))
+            }
         })
     }
 
     /// For a source that splits its input at newlines.
     pub fn text_reader(&mut self, reader: Option<&crds::Reader>) -> Option<Option<Reader>> {
-        let rule = "bare Avro is binary, and cannot be told apart by lines; read it from Kafka";
+        let rule = "bare Avro is binary, and cannot be told apart by lines";
         self.require(&["reader", "avro"], !matches!(reader, Some(crds::Reader::Avro(_))), rule)?;
         self.reader(reader)
     }

@@ -14,7 +14,7 @@ const SCRATCH: u32 = u32::MAX;
 /// Append-only, so a [`Value`] stays valid for as long as its arena lives.
 ///
 /// Positions are 32 bits wide. Callers bound the size of a batch far below that, and the arena panics beyond it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Arena {
     buffers: Vec<Bytes>,
     scratch: Vec<u8>,

@@ -2,19 +2,28 @@
 
 use std::sync::Arc;
 
-use crate::{Arena, Span, Value, avro, json};
+use crate::{Arena, Span, Value, avro, json, syslog};
 
 /// Turns the bytes of a message into records.
 #[derive(Clone, Debug)]
 pub enum Reader {
     Json,
     Avro(Arc<avro::Schema>),
+    Syslog(syslog::Zone),
+}
+
+/// How a message arrived, which fills in what a syslog line leaves out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Receipt {
+    pub millis: i64,
+    pub sender: Value,
 }
 
 /// A [`Reader`] at work on one arena.
 pub enum Reading<'a> {
     Json(json::Parser),
     Avro(avro::Decoder<'a>),
+    Syslog(Box<syslog::Parser<'a>>),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +32,8 @@ pub enum ReadError {
     Json(#[from] json::Error),
     #[error(transparent)]
     Avro(#[from] avro::DatumError),
+    #[error(transparent)]
+    Syslog(#[from] syslog::Error),
 }
 
 impl Reader {
@@ -30,6 +41,7 @@ impl Reader {
         match self {
             Reader::Json => Reading::Json(json::Parser::default()),
             Reader::Avro(schema) => Reading::Avro(avro::Decoder::new(schema, arena)),
+            Reader::Syslog(zone) => Reading::Syslog(Box::new(syslog::Parser::new(zone, arena))),
         }
     }
 }
@@ -40,14 +52,26 @@ impl Reading<'_> {
         &mut self,
         arena: &mut Arena,
         message: Span,
+        receipt: impl FnOnce() -> Receipt,
         records: &mut Vec<(Value, Span)>,
     ) -> Result<(), ReadError> {
         records.clear();
         match self {
             Reading::Json(parser) => parser.parse_records(arena, message, records)?,
             Reading::Avro(decoder) => records.push((decoder.decode(arena, message)?, message)),
+            Reading::Syslog(parser) => records.push((parser.parse(arena, message, receipt)?, message)),
         }
         Ok(())
+    }
+
+    /// The attributes that the reader sets.
+    pub fn attribute_names(&self) -> &'static [&'static str] {
+        if let Reading::Syslog(_) = self { &syslog::ATTRIBUTES } else { &[] }
+    }
+
+    /// Their values for the message that was read last.
+    pub fn attributes(&self) -> &[Value] {
+        if let Reading::Syslog(parser) = self { &parser.attributes } else { &[] }
     }
 }
 

@@ -18,12 +18,13 @@ pub mod avro;
 mod decimal;
 mod format;
 pub mod json;
+pub mod syslog;
 mod text;
 mod time;
 mod value;
 
 pub use arena::{Arena, ShapeMap};
-pub use format::{ReadError, Reader, Reading, Writer, Writing};
+pub use format::{ReadError, Reader, Reading, Receipt, Writer, Writing};
 pub use text::write_double;
 pub use value::{Array, Object, Shape, Span, TimeUnit, Value};
 

@@ -19,7 +19,10 @@ fn read_message(message: &[u8]) -> Result<Vec<Vec<u8>>, String> {
     let mut arena = Arena::default();
     let span = arena.store(message);
     let mut records = Vec::new();
-    Reader::Json.start(&mut arena).read(&mut arena, span, &mut records).map_err(|error| error.to_string())?;
+    Reader::Json
+        .start(&mut arena)
+        .read(&mut arena, span, Default::default, &mut records)
+        .map_err(|error| error.to_string())?;
     let written = records.into_iter().map(|(record, _)| {
         let (record, mut out) = (rebuilt(&mut arena, record), Vec::new());
         json::write(&arena, record, &mut out);

@@ -12,6 +12,11 @@ pub enum Open {
     Write,
 }
 
+pub struct Space {
+    pub available_bytes: u64,
+    pub total_bytes: u64,
+}
+
 /// A change to a directory lasts only after [`Disk::sync_directory`].
 pub trait Disk: Send + Sync {
     fn open(&self, path: &Path, mode: Open) -> io::Result<Box<dyn DiskFile>>;
@@ -20,21 +25,33 @@ pub trait Disk: Send + Sync {
     /// The parent must exist.
     fn create_directory(&self, path: &Path) -> io::Result<()>;
     fn remove_file(&self, path: &Path) -> io::Result<()>;
+    /// `to` must not exist.
+    fn rename_directory(&self, from: &Path, to: &Path) -> io::Result<()>;
     fn sync_directory(&self, path: &Path) -> io::Result<()>;
+    /// Of the file system that holds `path`.
+    fn space(&self, path: &Path) -> io::Result<Space>;
 
-    /// Creates a directory and those above it, so that they last.
-    fn ensure_directory(&self, path: &Path) -> io::Result<()> {
-        let Some(parent) = path.parent() else { return Ok(()) };
-        match self.create_directory(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                self.ensure_directory(parent)?;
-                self.create_directory(path)?;
+    /// Creates a directory, and those above it.
+    fn create_directories(&self, path: &Path) -> io::Result<()> {
+        match (self.create_directory(path), path.parent()) {
+            (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
+                self.create_directories(parent)?;
+                self.create_directories(path)
             }
-            // An earlier process may have stopped before it synced.
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            other => other?,
+            (Err(error), _) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+            (outcome, _) => outcome,
         }
-        self.sync_directory(parent)
+    }
+
+    /// Makes a directory's entries last, and the way to it: an earlier process may have died before it synced that.
+    fn sync_path(&self, directory: &Path) -> io::Result<()> {
+        use io::ErrorKind::{InvalidInput, PermissionDenied, ReadOnlyFilesystem};
+        self.sync_directory(directory)?;
+        directory.ancestors().skip(1).try_for_each(|above| match self.sync_directory(above) {
+            // Then we did not create anything in it.
+            Err(error) if matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | InvalidInput) => Ok(()),
+            outcome => outcome,
+        })
     }
 }
 
@@ -75,6 +92,16 @@ impl Disk for LocalDisk {
 
     fn sync_directory(&self, path: &Path) -> io::Result<()> {
         File::open(path)?.sync_all()
+    }
+
+    fn rename_directory(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    fn space(&self, path: &Path) -> io::Result<Space> {
+        let counts = nix::sys::statvfs::statvfs(path)?;
+        let bytes = |blocks: u64| blocks.saturating_mul(counts.fragment_size());
+        Ok(Space { available_bytes: bytes(counts.blocks_available()), total_bytes: bytes(counts.blocks()) })
     }
 }
 

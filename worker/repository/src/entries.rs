@@ -34,9 +34,49 @@ pub struct Chunk {
     /// Why the listener refuses these messages, such as for their size.
     #[prost(string, optional, tag = "6")]
     pub fault: Option<String>,
+    #[prost(message, optional, tag = "7")]
+    pub varying: Option<Varying>,
+    /// The messages have no content at all. Only a replayed dead letter can be such a one.
+    #[prost(bool, tag = "8")]
+    pub is_tombstone: bool,
+}
+
+/// An attribute that differs among a chunk's messages, as the sender of datagrams does.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct Varying {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(bytes = "bytes", repeated, tag = "2")]
+    pub values: Vec<Bytes>,
+    /// For each message, the place of its value.
+    #[prost(uint32, repeated, tag = "3")]
+    pub codes: Vec<u32>,
 }
 
 impl Chunk {
+    pub fn of_one(data: Bytes) -> Chunk {
+        Chunk { layout: vec![0, data.len() as u32], data, ..Chunk::default() }
+    }
+
+    /// Cuts the chunk into some of at most `max_messages`.
+    pub fn into_parts(mut self, max_messages: usize) -> Vec<Chunk> {
+        if self.message_count() as usize <= max_messages {
+            return vec![self];
+        }
+        let (layout, mut data) = (std::mem::take(&mut self.layout), std::mem::take(&mut self.data));
+        let codes = self.varying.as_mut().map(|varying| std::mem::take(&mut varying.codes)).unwrap_or_default();
+        let parts = layout.chunks(2 * max_messages).zip((0..).step_by(max_messages)).map(|(layout, first)| {
+            let data = data.split_to(layout.iter().sum::<u32>() as usize);
+            let mut part = Chunk { layout: layout.to_vec(), data, ..self.clone() };
+            part.first_line += if part.first_line > 0 { first as u64 } else { 0 };
+            if let Some(varying) = &mut part.varying {
+                varying.codes = codes[first..][..layout.len() / 2].to_vec();
+            }
+            part
+        });
+        parts.collect()
+    }
+
     /// Where each message lies in `data`.
     pub fn ranges(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
         self.layout.chunks_exact(2).scan(0, |end, pair| {
@@ -74,6 +114,32 @@ pub struct DeadLetter {
 }
 
 impl Entry for DeadLetter {
+    fn message_count(&self) -> u32 {
+        1
+    }
+}
+
+impl From<DeadLetter> for Chunk {
+    fn from(DeadLetter { failed_millis, attributes, content, .. }: DeadLetter) -> Chunk {
+        let is_tombstone = content.is_none();
+        Chunk { received_millis: failed_millis, attributes, is_tombstone, ..Chunk::of_one(content.unwrap_or_default()) }
+    }
+}
+
+/// A run of dead letters that have been replayed or discarded, from one position in their log to another.
+#[derive(Clone, Copy, PartialEq, prost::Message)]
+pub(crate) struct Removal {
+    #[prost(uint64, tag = "1")]
+    pub start_bytes: u64,
+    #[prost(uint64, tag = "2")]
+    pub start_messages: u64,
+    #[prost(uint64, tag = "3")]
+    pub end_bytes: u64,
+    #[prost(uint64, tag = "4")]
+    pub end_messages: u64,
+}
+
+impl Entry for Removal {
     fn message_count(&self) -> u32 {
         1
     }

@@ -8,12 +8,16 @@
 //! - A log always opens. Bytes that do not check out are copied to `damaged/`, counted and passed over.
 //! - A segment is written by one process, and never again after a failed write or sync.
 
+mod crash_watch;
+mod dead_letters;
 mod disk;
 mod entries;
 mod log;
 mod repository;
 
-pub use disk::{Disk, DiskFile, LocalDisk, Open};
-pub use entries::{Attribute, Chunk, DeadLetter, Entry};
+pub use crash_watch::{CrashWatch, Work};
+pub use dead_letters::{DeadLetters, Selection};
+pub use disk::{Disk, DiskFile, LocalDisk, Open, Space};
+pub use entries::{Attribute, Chunk, DeadLetter, Entry, Varying};
 pub use log::{Damage, Frame, Log, Position, Reader};
-pub use repository::{OpenError, Repository};
+pub use repository::{OpenError, Part, REPLAY_SUFFIX, Repository};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use weirline_repository::{Chunk, LocalDisk, Log, OpenError, Repository};
 
 /// Segments are small, so that every test crosses several.
-fn open(root: &Path) -> (Repository, Log<Chunk>) {
+fn open(root: &Path) -> (Repository, Arc<Log<Chunk>>) {
     let repository = Repository::open_on(Arc::new(LocalDisk), root, 140).unwrap();
     let queue = repository.queue("listen").unwrap();
     (repository, queue)

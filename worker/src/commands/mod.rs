@@ -1,9 +1,12 @@
 mod dead_letters;
+mod repository;
 mod run;
 
 use std::process::ExitCode;
 
 use crate::flow_file::FlowArguments;
+
+const DEFAULT_ADMIN: &str = "127.0.0.1:9600";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -11,11 +14,14 @@ pub enum Command {
     Run(run::Arguments),
     /// Lists every problem of a flow with its line, without reaching any outside system
     Check(FlowArguments),
-    /// Looks at the messages that failed
+    /// Lists, replays or discards the messages that failed
     #[command(subcommand)]
     DeadLetters(dead_letters::Command),
+    /// Works on a repository while no flow runs
+    #[command(subcommand)]
+    Repository(repository::Command),
     /// Runs a flow in a pod
-    #[command(mut_arg("admin", |admin| admin.default_value("0.0.0.0:9600")))]
+    #[command(mut_arg("metrics", |metrics| metrics.default_value("0.0.0.0:9600")))]
     #[command(mut_arg("log_format", |format| format.default_value("json")))]
     Worker(run::Arguments),
 }
@@ -30,6 +36,7 @@ impl Command {
                 Ok(ExitCode::SUCCESS)
             }
             Command::DeadLetters(command) => command.execute().map(|()| ExitCode::SUCCESS),
+            Command::Repository(command) => command.execute(),
         }
     }
 }

@@ -3,17 +3,21 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use weirline_crds::{Duration, Size};
 use weirline_engine::{Budget, Engine, Metrics, Monitor, Options};
 use weirline_repository::Repository;
+use weirline_steps::Surroundings;
 
+use super::DEFAULT_ADMIN;
+use crate::admin::Audience;
 use crate::flow_file::FlowArguments;
 use crate::logging::{self, LogFormat};
 use crate::{admin, summary};
 
-const DEFAULT_ADMIN: &str = "127.0.0.1:9600";
+const MAX_DEAD_LETTER_BYTES: u64 = 1 << 30;
 const MADE_DEAD_LETTERS: u8 = 3;
 
 #[derive(clap::Args)]
@@ -23,9 +27,15 @@ pub struct Arguments {
     /// The repository, which holds queues and dead letters [default: ~/.local/state/weirline/FLOW-NAME]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Where to serve /metrics, /readyz and /healthz [default: 127.0.0.1:9600, or nowhere with --once]
-    #[arg(long, value_name = "ADDRESS")]
+    /// Holds each Secret as a directory, with a file for each key
+    #[arg(long, value_name = "DIR", default_value = "secrets")]
+    secrets: PathBuf,
+    /// Where to serve metrics, probes and the other commands [default: 127.0.0.1:9600, or nowhere with --once]
+    #[arg(long, value_name = "ADDRESS", env = "WEIRLINE_ADMIN")]
     admin: Option<String>,
+    /// A further address that serves only metrics and probes
+    #[arg(long, value_name = "ADDRESS")]
+    metrics: Option<String>,
     /// Deliver what is there now, print a summary, and exit: with 0, or with 3 if there were dead letters
     #[arg(long)]
     once: bool,
@@ -50,11 +60,25 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if !arguments.once {
         tracing::info!(flow = plan.name, data = %data.display(), "starting");
     }
+    if plan.is_suspended {
+        tracing::warn!("the flow is suspended, so nothing is processed");
+    }
+    // The usual 1,024 would be the limit on connections.
+    let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE)?;
+    setrlimit(Resource::RLIMIT_NOFILE, most_files, most_files)?;
 
+    let max_dead_letter_bytes = plan.workers.storage.as_ref().and_then(|storage| storage.max_dead_letter_bytes);
+    let options = Options {
+        budget,
+        threads: std::thread::available_parallelism()?.get(),
+        once: arguments.once,
+        grace: arguments.grace.0,
+        is_suspended: plan.is_suspended,
+        max_dead_letter_bytes: max_dead_letter_bytes.map_or(MAX_DEAD_LETTER_BYTES, |size| size.0),
+    };
     let metrics = Metrics::new(&plan.name);
-    let graph = weirline_steps::build(plan, &metrics, budget)?;
-    let threads = std::thread::available_parallelism()?.get();
-    let options = Options { budget, threads, once: arguments.once, grace: arguments.grace.0 };
+    let surroundings = Surroundings { metrics: &metrics, budget, secrets: &arguments.secrets, repository: &data };
+    let graph = weirline_steps::build(plan, &surroundings)?;
     let engine = Engine::new(graph, repository, metrics.clone(), options)?;
     let monitor = engine.monitor();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -80,11 +104,15 @@ fn default_data(flow: &str) -> anyhow::Result<PathBuf> {
 }
 
 async fn serve(engine: Engine, arguments: &Arguments) -> anyhow::Result<()> {
-    if let Some(address) = arguments.admin.as_deref().or((!arguments.once).then_some(DEFAULT_ADMIN)) {
+    let admin = arguments.admin.as_deref().or((!arguments.once).then_some(DEFAULT_ADMIN));
+    let servers =
+        [(admin, "--admin", Audience::Administrators), (arguments.metrics.as_deref(), "--metrics", Audience::Scrapers)];
+    for (address, option, audience) in servers {
+        let Some(address) = address else { continue };
         let listener = TcpListener::bind(address).await;
         let listener =
-            listener.with_context(|| format!("cannot serve metrics on {address}; --admin chooses another"))?;
-        tokio::spawn(admin::serve(listener, engine.monitor()));
+            listener.with_context(|| format!("cannot listen on {address}; {option} chooses another address"))?;
+        tokio::spawn(admin::serve(listener, engine.monitor(), audience));
     }
     let monitor = engine.monitor();
     tokio::select! {

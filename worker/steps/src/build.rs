@@ -1,7 +1,9 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
 use weirline_engine::{self as engine, Budget, Graph, Health, Metrics, Node, Output, RetryLimit, Work};
+use weirline_listen::Listener;
 use weirline_plan::actions::{Action, Sink, Source, Transform};
 use weirline_plan::{Plan, Step, Unread};
 
@@ -9,9 +11,9 @@ use crate::consume_kafka::ConsumeKafka;
 use crate::discard::Discard;
 use crate::generate::Generate;
 use crate::jolt_transform_record::JoltTransformRecord;
-use crate::listen_tcp::ListenTcp;
 use crate::partition_record::PartitionRecord;
 use crate::publish_kafka::PublishKafka;
+use crate::put_file::PutFile;
 use crate::put_hbase_record::PutHBaseRecord;
 use crate::read_stdin::ReadStdin;
 use crate::route_on_attribute::RouteOnAttribute;
@@ -24,17 +26,27 @@ pub(crate) struct Retrying {
     pub limit: RetryLimit,
 }
 
-pub fn build(plan: Plan, metrics: &Metrics, budget: Budget) -> anyhow::Result<Graph> {
+pub struct Surroundings<'a> {
+    pub metrics: &'a Metrics,
+    pub budget: Budget,
+    /// Holds each Secret as a directory.
+    pub secrets: &'a Path,
+    pub repository: &'a Path,
+}
+
+pub fn build(plan: Plan, surroundings: &Surroundings) -> anyhow::Result<Graph> {
+    let Surroundings { metrics, budget, .. } = surroundings;
     let buffer_bytes = budget.buffer_bytes(plan.steps.iter().filter(|step| has_buffers(&step.action)).count());
-    let nodes = plan.steps.into_iter().map(|Step { name, action, inputs, outputs, retry }| {
+    let nodes = plan.steps.into_iter().map(|Step { name, renamed_from, action, inputs, outputs, retry }| {
         let limit = retry.map_or_else(RetryLimit::default, |retry| RetryLimit {
             attempts: retry.max_attempts,
             duration: retry.max_duration.map(|duration| duration.0),
         });
         let retrying = || Retrying { health: metrics.health(&name), limit };
-        let work = work(action, buffer_bytes, retrying).with_context(|| format!("cannot set up the step `{name}`"))?;
+        let work = work(&name, action, surroundings, buffer_bytes, retrying)
+            .with_context(|| format!("cannot set up the step `{name}`"))?;
         let inputs = inputs.iter().map(|port| (port.step, port.output)).collect();
-        Ok(Node { name, work, inputs, outputs: outputs.into_iter().map(output).collect() })
+        Ok(Node { name, renamed_from, work, inputs, outputs: outputs.into_iter().map(output).collect() })
     });
     nodes.collect::<anyhow::Result<_>>().map(Graph)
 }
@@ -42,7 +54,7 @@ pub fn build(plan: Plan, metrics: &Metrics, budget: Budget) -> anyhow::Result<Gr
 fn has_buffers(action: &Action) -> bool {
     matches!(
         action,
-        Action::Source(Source::ListenTcp(_) | Source::ConsumeKafka(_), _) | Action::Sink(Sink::PublishKafka(_))
+        Action::Source(Source::Listen(_) | Source::ConsumeKafka(_), _) | Action::Sink(Sink::PublishKafka(_))
     )
 }
 
@@ -55,11 +67,17 @@ fn output((name, unread): (String, Unread)) -> Output {
     Output { name, unread }
 }
 
-fn work(action: Action, buffer_bytes: usize, retrying: impl FnOnce() -> Retrying) -> anyhow::Result<Work> {
+fn work(
+    name: &str,
+    action: Action,
+    surroundings: &Surroundings,
+    buffer_bytes: usize,
+    retrying: impl FnOnce() -> Retrying,
+) -> anyhow::Result<Work> {
     Ok(match action {
         Action::Source(source, reader) => {
             let source: Box<dyn engine::Source> = match source {
-                Source::ListenTcp(settings) => Box::new(ListenTcp { settings, buffer_bytes }),
+                Source::Listen(settings) => Box::new(Listener::new(*settings, buffer_bytes, surroundings.secrets)?),
                 Source::ConsumeKafka(settings) => Box::new(ConsumeKafka { settings, buffer_bytes }),
                 Source::Generate(settings) => Box::new(Generate(settings)),
                 Source::ReadStdin => Box::new(ReadStdin { reads_json: reader.is_some() }),
@@ -74,6 +92,7 @@ fn work(action: Action, buffer_bytes: usize, retrying: impl FnOnce() -> Retrying
         Action::Sink(sink) => Work::Sink(match sink {
             Sink::PublishKafka(settings) => Box::new(PublishKafka::start(settings, buffer_bytes, retrying())?),
             Sink::PutHBaseRecord(settings) => Box::new(PutHBaseRecord::new(settings, retrying())),
+            Sink::PutFile(settings) => Box::new(PutFile::start(name, settings, surroundings.repository, retrying())?),
             Sink::WriteStdout(writer) => Box::new(WriteStdout(writer)),
             Sink::Discard => Box::new(Discard),
         }),

@@ -1,4 +1,3 @@
-use futures::FutureExt;
 use weirline_engine::{Batch, Delivery, Failures, Messages, Sink, Turn};
 
 pub(crate) struct Discard;
@@ -9,6 +8,6 @@ impl Sink for Discard {
     }
 
     fn prepare(&self, _: &mut Batch, _: &Messages, _: &mut Failures, _: Turn) -> Delivery {
-        Delivery { bytes: 0, confirmed: async { Ok(Failures::default()) }.boxed() }
+        Delivery::new(0, async { Ok(Failures::default()) })
     }
 }

@@ -11,7 +11,7 @@ impl Source for Generate {
     fn run(self: Box<Self>, context: SourceContext) -> BoxFuture<'static, anyhow::Result<()>> {
         async move {
             context.report_started();
-            let (mut lane, mut timer) = (context.lane(), tokio::time::interval(self.0.interval));
+            let (mut lane, mut timer) = (context.lane("timer"), tokio::time::interval(self.0.interval));
             timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
             // The first batch is one message, whose size then sets that of the others.
             let mut batch_messages = 1;

@@ -1,4 +1,5 @@
-//! The sources, transforms and sinks. Each has the file name of its type in `crds`.
+//! The sources, transforms and sinks. Each has the file name of its type in `crds`, except the listeners, which
+//! are all one in `weirline_listen`.
 //!
 //! [`build`] turns a checked plan into the engine's graph. Nothing connects to anything until it has work.
 
@@ -9,17 +10,13 @@ mod generate;
 mod jolt_transform_record;
 mod kafka;
 mod keys;
-mod lines;
-mod listen_tcp;
 mod partition_record;
 mod publish_kafka;
+mod put_file;
 mod put_hbase_record;
 mod read_stdin;
 mod route_on_attribute;
 mod write_stdout;
 mod writing;
 
-pub use build::build;
-
-/// The longest line, or record, that a source takes from a stream.
-const MAX_MESSAGE_BYTES: usize = 16 << 20;
+pub use build::{Surroundings, build};

@@ -1,6 +1,5 @@
 //! NiFi groups records by these values. Here they only become a column, so nothing is moved or reordered.
 
-use foldhash::HashMap;
 use weirline_engine::{Batch, Column, Content, Failures, Messages, Transform};
 use weirline_expression::RecordPath;
 use weirline_record::{Arena, Value};
@@ -16,7 +15,7 @@ impl Transform for PartitionRecord {
         let mut output = input.clone();
         for (name, path) in &self.0 {
             let selected = select(path, &mut batch.arena, input, input.attributes.column(name.as_bytes()));
-            output.attributes.set(&**name, to_dictionary(&batch.arena, input, &selected));
+            output.attributes.set(&**name, input.dictionary(&batch.arena, selected));
         }
         vec![output]
     }
@@ -32,17 +31,4 @@ fn select(path: &RecordPath, arena: &mut Arena, input: &Messages, old: Option<&C
         _ => old.map_or(Value::Null, |column| *column.get(message.row)),
     });
     values.collect()
-}
-
-fn to_dictionary(arena: &Arena, input: &Messages, selected: &[Value]) -> Column {
-    let (mut known, mut values) = (HashMap::default(), Vec::new());
-    let mut codes = vec![0; input.attributes.rows()];
-    for (message, &value) in input.list.iter().zip(selected) {
-        codes[message.row as usize] =
-            *known.entry((!value.is_null()).then(|| arena.to_key(value))).or_insert_with(|| {
-                values.push(value);
-                values.len() as u32 - 1
-            });
-    }
-    Column::from_codes(codes, values)
 }

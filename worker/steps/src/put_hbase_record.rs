@@ -65,7 +65,7 @@ impl Sink for PutHBaseRecord {
         let updates = builder.build();
         let bytes = updates.footprint();
         let confirmed = write(self.table.clone(), self.retrying.clone(), batch.time_millis, updates, indexes);
-        Delivery { bytes, confirmed: confirmed.map(Ok).boxed() }
+        Delivery::new(bytes, confirmed.map(Ok))
     }
 }
 
@@ -89,9 +89,9 @@ async fn write(
     indexes: Vec<usize>,
 ) -> Failures {
     // A lane that makes over 1,000 batches a second gets ahead of the clock. Cells from the future would hide those
-    // that are written after a restart.
-    if let Ok(ahead @ 1..) = u64::try_from(time_millis - now_millis()) {
-        tokio::time::sleep(Duration::from_millis(ahead.min(1_000))).await;
+    // that are written after a restart. Much further ahead, the clock has been set back, and waiting would not help.
+    if let Ok(ahead @ 1..=10_000) = u64::try_from(time_millis - now_millis()) {
+        tokio::time::sleep(Duration::from_millis(ahead)).await;
     }
     let (mut failures, mut backoff) = (Failures::default(), retrying.health.backoff(retrying.limit));
     loop {

@@ -6,11 +6,11 @@ use bytes::Bytes;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::sync::mpsc;
-use weirline_engine::{BATCH_BYTES, Column, Intake, Source, SourceContext};
+use weirline_engine::{BATCH_BYTES, Intake, Source, SourceContext};
 use weirline_record::{Span, Value, json};
 
-use crate::MAX_MESSAGE_BYTES;
-
+/// The longest line, or record.
+const MAX_MESSAGE_BYTES: usize = 16 << 20;
 /// A batch that is not full closes when no more has come for this long.
 const LINGER: Duration = Duration::from_millis(2);
 
@@ -22,7 +22,7 @@ impl Source for ReadStdin {
     fn run(self: Box<Self>, context: SourceContext) -> BoxFuture<'static, anyhow::Result<()>> {
         async move {
             context.report_started();
-            let (mut pieces, mut lane) = (read_in_background()?, context.lane());
+            let (mut pieces, mut lane) = (read_in_background()?, context.lane("stdin"));
             let mut splitter = match self.reads_json {
                 true => Splitter::Json(json::Stream::new(MAX_MESSAGE_BYTES)),
                 false => Splitter::Lines { next_line: 1, in_long_line: false },
@@ -117,7 +117,7 @@ impl Splitter {
                 (*next_line, *in_long_line) = (*next_line + u64::from(is_ended), !is_ended);
             }),
         };
-        intake.set("line.number", Column::PerRow(lines.into_iter().map(|line| Value::Long(line as i64)).collect()));
+        intake.set("line.number", lines.into_iter().map(|line| Value::Long(line as i64)).collect());
         (intake, used)
     }
 }

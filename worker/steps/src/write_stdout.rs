@@ -1,7 +1,6 @@
 use std::io::Write;
 
 use anyhow::Context;
-use futures::FutureExt;
 use weirline_engine::{Batch, Delivery, Failures, Messages, Sink, Turn};
 use weirline_record::Writer;
 
@@ -32,6 +31,6 @@ impl Sink for WriteStdout {
             tokio::task::spawn_blocking(print).await?.context("cannot write to standard output")?;
             Ok(Failures::default())
         };
-        Delivery { bytes, confirmed: confirmed.boxed() }
+        Delivery::new(bytes, confirmed)
     }
 }

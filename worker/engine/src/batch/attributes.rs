@@ -13,7 +13,7 @@ pub enum Column<T = Value> {
         codes: Arc<[u32]>,
         values: Arc<[T]>,
     },
-    PerRow(Arc<[T]>),
+    PerRow(Arc<Vec<T>>),
 }
 
 impl<T> Column<T> {
@@ -40,8 +40,14 @@ impl<T> Column<T> {
             Column::Dictionary { codes, values } => {
                 Column::Dictionary { codes: codes.clone(), values: values.iter().map(change).collect() }
             }
-            Column::PerRow(values) => Column::PerRow(values.iter().map(change).collect()),
+            Column::PerRow(values) => values.iter().map(change).collect(),
         }
+    }
+}
+
+impl<T> FromIterator<T> for Column<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(values: I) -> Column<T> {
+        Column::PerRow(Arc::new(values.into_iter().collect()))
     }
 }
 
@@ -60,6 +66,11 @@ impl Attributes {
 
     pub fn column(&self, name: &[u8]) -> Option<&Column> {
         self.columns.iter().find(|(known, _)| known.as_bytes() == name).map(|(_, column)| column)
+    }
+
+    /// The first column whose name has this ending.
+    pub(super) fn column_ending(&self, ending: &str) -> Option<&Column> {
+        self.columns.iter().find(|(name, _)| name.ends_with(ending)).map(|(_, column)| column)
     }
 
     pub fn set(&mut self, name: impl Into<Arc<str>>, column: Column) {
@@ -92,7 +103,7 @@ impl Attributes {
         let bytes = self.columns.iter().map(|(_, column)| match column {
             Column::Constant(_) => 0,
             Column::Dictionary { codes, values } => size_of_val(&**codes) + size_of_val(&**values),
-            Column::PerRow(values) => size_of_val(&**values),
+            Column::PerRow(values) => size_of_val(&values[..]),
         });
         bytes.sum()
     }
@@ -105,7 +116,7 @@ fn gather_column(columns: &[&Column], picks: &[(usize, u32)]) -> Column {
         match column {
             Column::Constant(value) => values.push(*value),
             Column::Dictionary { values: known, .. } => values.extend_from_slice(known),
-            Column::PerRow(_) => return Column::PerRow(picks.iter().map(|&(at, row)| *columns[at].get(row)).collect()),
+            Column::PerRow(_) => return picks.iter().map(|&(at, row)| *columns[at].get(row)).collect(),
         }
     }
     let code = |&(at, row): &(usize, u32)| match columns[at] {

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
 use weirline_expression::{self as expression, EvaluationError, Expression};
+use weirline_record::syslog::{self, STRUCTURED_DATA};
 use weirline_record::{Arena, Value};
 
 use super::{Attributes, Column, Messages};
@@ -16,22 +18,60 @@ struct View<'a> {
 #[derive(Clone, Copy)]
 enum At {
     Row(u32),
-    /// Of the one dictionary among the expression's inputs.
-    Code(usize),
+    /// The one input of the expression that varies has this value.
+    Value(Value),
+}
+
+/// The column that an attribute comes from, and the path within it if the attribute is a syslog parameter.
+fn source_of<'a, 'n>(attributes: &'a Attributes, name: &'n [u8]) -> Option<(&'a Column, Option<&'n [u8]>)> {
+    attributes.column(name).map(|column| (column, None)).or_else(|| {
+        let path = name.strip_prefix(STRUCTURED_DATA.as_bytes())?.strip_prefix(b".")?;
+        Some((attributes.column(STRUCTURED_DATA.as_bytes())?, Some(path)))
+    })
 }
 
 impl expression::Attributes for View<'_> {
     fn get(&self, name: &[u8]) -> Option<Cow<'_, [u8]>> {
-        let value = match (self.attributes.column(name)?, self.at) {
-            (Column::Dictionary { values, .. }, At::Code(code)) => values[code],
-            (column, At::Code(_)) => *column.get(0),
+        let (column, path) = source_of(self.attributes, name)?;
+        let value = match (column, self.at) {
+            (Column::Constant(value), _) => *value,
+            (_, At::Value(value)) => value,
             (column, At::Row(row)) => *column.get(row),
         };
-        (!value.is_null()).then(|| self.arena.to_key(value))
+        match (value, path) {
+            (Value::Text(text), Some(path)) => syslog::find_parameter(self.arena.bytes(text), path),
+            (Value::Null, _) | (_, Some(_)) => None,
+            _ => Some(self.arena.to_key(value)),
+        }
     }
 }
 
+#[derive(PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    Null,
+    Int(i32),
+    Text(Cow<'a, [u8]>),
+}
+
 impl Messages {
+    /// A dictionary of `values`, which has one for each message.
+    pub fn dictionary(&self, arena: &Arena, values: impl IntoIterator<Item = Value>) -> Column {
+        let (mut known, mut distinct) = (HashMap::default(), Vec::new());
+        let mut codes = vec![0; self.attributes.rows()];
+        for (message, value) in self.list.iter().zip(values) {
+            let identity = match value {
+                Value::Null => Identity::Null,
+                Value::Int(number) => Identity::Int(number),
+                _ => Identity::Text(arena.to_key(value)),
+            };
+            codes[message.row as usize] = *known.entry(identity).or_insert_with(|| {
+                distinct.push(value);
+                distinct.len() as u32 - 1
+            });
+        }
+        Column::from_codes(codes, distinct)
+    }
+
     pub fn test(&self, arena: &Arena, condition: &Expression) -> Column<Result<bool, EvaluationError>> {
         self.evaluate(arena, condition, |value| value.is_true())
     }
@@ -56,13 +96,17 @@ impl Messages {
     ) -> Column<Result<T, EvaluationError>> {
         let mut run = |at| expression.evaluate(&View { arena, attributes: &self.attributes, at }).map(&mut keep);
         let varying = expression.inputs().map(|names| {
-            let columns = names.iter().filter_map(|name| self.attributes.column(name.as_bytes()));
+            let columns = names.iter().filter_map(|name| Some(source_of(&self.attributes, name.as_bytes())?.0));
             columns.filter(|column| !matches!(column, Column::Constant(_))).collect::<Vec<_>>()
         });
         match varying.as_deref() {
             Some([]) => Column::Constant(run(At::Row(0))),
-            Some([Column::Dictionary { codes, values }]) if values.len() <= self.len() => {
-                Column::Dictionary { codes: codes.clone(), values: (0..values.len()).map(At::Code).map(run).collect() }
+            Some([column @ Column::Dictionary { values, .. }]) if values.len() <= self.len() => {
+                column.map(|&value| run(At::Value(value)))
+            }
+            Some([column]) => {
+                let values = self.list.iter().map(|message| *column.get(message.row));
+                self.dictionary(arena, values).map(|&value| run(At::Value(value)))
             }
             _ => {
                 let mut results = vec![Ok(T::default()); self.attributes.rows()];

@@ -16,6 +16,9 @@ pub struct Intake {
     pub arena: Arena,
     pub(crate) messages: Messages,
     pub(crate) failures: Failures,
+    /// For each message, a number that it has again after a restart, such as its offset. They rise. Without them, a
+    /// message that kills the process cannot be found.
+    pub positions: Vec<u64>,
 }
 
 impl Intake {
@@ -52,6 +55,18 @@ impl Intake {
     /// The column has a row for each message, in the order in which they are pushed.
     pub fn set(&mut self, name: &str, column: Column) {
         self.messages.attributes.set(name, column);
+    }
+
+    /// One of the messages as a batch of its own.
+    pub(crate) fn single(&self, index: usize) -> Intake {
+        let failures =
+            Failures(self.failures.0.iter().filter(|(at, _)| *at == index).map(|(_, why)| (0, why.clone())).collect());
+        Intake {
+            arena: self.arena.clone(),
+            messages: self.messages.single(index),
+            failures,
+            positions: vec![self.positions[index]],
+        }
     }
 
     pub(crate) fn footprint(&self) -> usize {

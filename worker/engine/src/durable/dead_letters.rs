@@ -6,35 +6,55 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use parking_lot::Mutex;
+use prometheus::IntGauge;
 use tokio::sync::oneshot;
 use weirline_record::Arena;
-use weirline_repository::{Attribute, DeadLetter, Repository};
+use weirline_repository::{Attribute, DeadLetter, Part, Repository};
 
 use super::group_commit::GroupCommit;
 use crate::graph::Stage;
-use crate::{Message, Messages, Metrics, now_millis};
+use crate::{Health, Message, Messages, Metrics, RetryLimit, now_millis};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(crate) struct DeadLetters {
+    repository: Arc<Repository>,
+    max_bytes: u64,
     commit: GroupCommit<DeadLetter, oneshot::Sender<()>>,
+    health: Arc<Health>,
+    count: IntGauge,
     last_logged: Mutex<Option<Instant>>,
 }
 
 impl DeadLetters {
-    pub fn open(repository: &Repository, metrics: &Metrics) -> io::Result<DeadLetters> {
-        let log = Arc::new(repository.dead_letters()?);
-        let kept = metrics.gauge("dead_letters", "Dead letters in the repository.", &[]);
-        kept.set(log.backlog().messages as i64);
-        let commit = GroupCommit::start(log, metrics.health("(dead letters)"), move |letters, receipts| {
-            kept.add(letters.len() as i64);
+    pub fn start(repository: Arc<Repository>, metrics: &Metrics, max_bytes: u64) -> io::Result<DeadLetters> {
+        let (health, count) =
+            (metrics.health("(dead letters)"), metrics.gauge("dead_letters", "Dead letters in the repository.", &[]));
+        let commit = GroupCommit::start(repository.dead_letters().log().clone(), health.clone(), |_, receipts| {
             receipts.into_iter().for_each(|receipt: oneshot::Sender<()>| _ = receipt.send(()));
         })?;
-        Ok(DeadLetters { commit, last_logged: Mutex::default() })
+        let dead_letters = DeadLetters { repository, max_bytes, commit, health, count, last_logged: Mutex::default() };
+        dead_letters.publish_count();
+        Ok(dead_letters)
+    }
+
+    pub fn publish_count(&self) {
+        self.count.set(self.repository.dead_letters().size().messages as i64);
+    }
+
+    async fn room(&self) {
+        let mut backoff = self.health.backoff(RetryLimit::default());
+        while self.repository.dead_letters().size().bytes >= self.max_bytes
+            || !self.repository.has_room_for(Part::DeadLetters)
+        {
+            tokio::time::sleep(backoff.failed("there is no room for more dead letters; replay or discard some")).await;
+        }
+        backoff.succeeded();
     }
 
     /// Ends when they are synced.
     pub async fn keep(&self, source: &str, arena: &Arena, failed: Vec<(&Stage, &Messages)>) {
+        self.room().await;
         let letters = failed.iter().flat_map(|(stage, messages)| {
             messages.list.iter().map(|message| letter(source, &stage.name, arena, messages, message))
         });
@@ -43,6 +63,7 @@ impl DeadLetters {
         let (receipt, synced) = oneshot::channel();
         self.commit.push(letters, receipt, true);
         synced.await.expect("the writer answers every request");
+        self.publish_count();
         for (stage, messages) in failed {
             stage.metrics.dead_letters.inc_by(messages.len() as u64);
         }

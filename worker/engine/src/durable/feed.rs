@@ -1,94 +1,124 @@
 //! Reads a queue into batches, and frees what is acked. It blocks on the disk, so it has a thread of its own.
 
 use std::io;
-use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use weirline_record::Value;
-use weirline_repository::{Chunk, Entry, Position, Reader};
+use weirline_repository::{Chunk, Entry, Frame, Part, Position, Reader};
 
 use super::queue::Shared;
-use crate::{BATCH_BYTES, BATCH_MESSAGES, Column, Intake, Lane};
+use super::unpack::to_intake;
+use crate::{BATCH_BYTES, Lane};
 
-pub(super) async fn run(queue: &Shared) -> io::Result<()> {
-    let context = &queue.context;
-    let (mut reader, mut lane, mut backoff) = (queue.log.reader(), context.lane(), context.backoff());
-    let (mut chunks, mut submitted) = (Vec::new(), reader.position());
+/// How often the cursor is written, and the need for room is looked at.
+const UPKEEP_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Until {
+    Empty,
+    Stopped,
+}
+
+struct Feeder<'a> {
+    queue: &'a Shared,
+    reader: Reader<'a, Chunk>,
+    /// Read, and not yet submitted.
+    frames: Vec<Frame<Chunk>>,
+    lane: Lane<Position>,
+    submitted: Position,
+    last_upkeep: Instant,
+}
+
+pub(super) async fn run(queue: &Shared, until: Until) -> io::Result<()> {
+    let (context, reader) = (&queue.context, queue.log.reader());
+    let (lane, submitted, last_upkeep) = (context.lane(&queue.name), reader.position(), Instant::now());
+    let (mut feeder, mut backoff) =
+        (Feeder { queue, reader, frames: Vec::new(), lane, submitted, last_upkeep }, context.backoff());
     while !context.stopping().is_cancelled() {
-        if let Err(error) = release(queue, &mut lane).and_then(|()| read_chunks(&mut reader, &mut chunks)) {
-            let delay = backoff.failed(format_args!("cannot use the queue: {error}"));
-            context.stopping().run_until_cancelled(tokio::time::sleep(delay)).await;
-            continue;
-        }
+        let is_due = feeder.last_upkeep.elapsed() >= UPKEEP_INTERVAL;
+        let batch = match if is_due { feeder.upkeep() } else { Ok(()) }.and_then(|()| feeder.next_batch()) {
+            Ok(batch) => batch,
+            Err(error) => {
+                let delay = backoff.failed(format_args!("cannot use the queue: {error}"));
+                context.stopping().run_until_cancelled(tokio::time::sleep(delay)).await;
+                continue;
+            }
+        };
         backoff.succeeded();
-        if reader.position() > submitted {
-            queue.publish_damage();
-            let intake = to_intake(&std::mem::take(&mut chunks));
-            let Some(permit) = context.stopping().run_until_cancelled(context.admit(&intake)).await else { break };
-            submitted = reader.position();
-            lane.submit(permit, intake, submitted);
-        } else if context.is_once() {
-            break;
-        } else {
-            tokio::select! {
-                () = queue.appended.notified() => {}
-                () = lane.acked() => {}
-                () = context.stopping().cancelled() => {}
+        match batch {
+            Some((frames, end)) => feeder.submit(frames, end).await,
+            None if until == Until::Empty => break,
+            None => feeder.idle().await,
+        }
+    }
+    feeder.lane.drain().await;
+    feeder.upkeep()?;
+    queue.log.sync_cursor()?;
+    queue.log.trim()
+}
+
+impl Feeder<'_> {
+    /// The frames, and the position after them. There may be only damage before that.
+    fn next_batch(&mut self) -> io::Result<Option<(Vec<Frame<Chunk>>, Position)>> {
+        let (mut count, mut bytes, mut messages) = (0, 0, 0);
+        while bytes < BATCH_BYTES / 4 * 3 {
+            if count == self.frames.len() {
+                self.frames.extend(self.reader.read()?);
             }
-        }
-    }
-    lane.drain().await;
-    release(queue, &mut lane)?;
-    queue.log.sync_cursor()
-}
-
-fn release(queue: &Shared, lane: &mut Lane<Position>) -> io::Result<()> {
-    let Some(position) = lane.take_acked() else { return Ok(()) };
-    let released = queue.log.release(position);
-    queue.publish_depth();
-    queue.released.notify_waiters();
-    released
-}
-
-/// Adds to `chunks` until they make a batch, or the queue ends.
-fn read_chunks(reader: &mut Reader<Chunk>, chunks: &mut Vec<Chunk>) -> io::Result<()> {
-    let (mut bytes, mut messages) = (0, 0);
-    while bytes < BATCH_BYTES / 4 * 3 && messages < BATCH_MESSAGES {
-        let Some(frame) = reader.read()? else { break };
-        bytes += frame.entry.data.len();
-        messages += frame.entry.message_count() as usize;
-        chunks.push(frame.entry);
-    }
-    Ok(())
-}
-
-fn to_intake(chunks: &[Chunk]) -> Intake {
-    let mut intake = Intake::default();
-    let (mut codes, mut lines) = (Vec::new(), Vec::new());
-    // For each attribute, its value in each chunk.
-    let mut attributes: Vec<(&str, Vec<Value>)> = vec![("received.time", Vec::new())];
-    for (code, chunk) in chunks.iter().enumerate() {
-        let data = intake.arena.adopt(chunk.data.clone());
-        for (range, line) in chunk.ranges().zip(chunk.first_line..) {
-            match &chunk.fault {
-                Some(reason) => intake.push_failure(data.slice(range), reason),
-                None => intake.push(Some(data.slice(range))),
+            let Some(Frame { entry, .. }) = self.frames.get(count) else { break };
+            messages += entry.message_count() as usize;
+            if count > 0 && messages > self.queue.limits.max_batch_messages {
+                break;
             }
-            lines.push(if chunk.first_line > 0 { Value::Long(line as i64) } else { Value::Null });
+            (count, bytes) = (count + 1, bytes + entry.data.len());
         }
-        codes.resize(intake.len(), code as u32);
-        attributes[0].1.push(Value::Long(chunk.received_millis));
-        for attribute in &chunk.attributes {
-            let place = attributes.iter().position(|(name, _)| *name == attribute.name).unwrap_or_else(|| {
-                attributes.push((&attribute.name, vec![Value::Null; chunks.len()]));
-                attributes.len() - 1
-            });
-            attributes[place].1[code] = intake.arena.text(&attribute.value);
+        let left = self.frames.split_off(count);
+        let end = left.first().map_or(self.reader.position(), |frame| frame.start);
+        Ok((end > self.submitted).then_some((std::mem::replace(&mut self.frames, left), end)))
+    }
+
+    async fn submit(&mut self, frames: Vec<Frame<Chunk>>, end: Position) {
+        let (context, intake) = (&self.queue.context, to_intake(&frames, self.queue.fault));
+        drop(frames);
+        self.queue.publish_damage();
+        while !context.stopping().is_cancelled() {
+            if let Ok(permit) = tokio::time::timeout(10 * UPKEEP_INTERVAL, context.admit(&intake)).await {
+                self.submitted = end;
+                return self.lane.submit(permit, intake, end);
+            }
+            // An error here comes up again in the main loop.
+            _ = self.upkeep();
         }
     }
-    let codes: Arc<[u32]> = codes.into();
-    for (name, values) in attributes {
-        intake.set(name, Column::Dictionary { codes: codes.clone(), values: values.into() });
+
+    async fn idle(&self) {
+        let upkeep_is_needed = async {
+            if self.queue.log.cursor() < self.submitted {
+                tokio::time::sleep_until((self.last_upkeep + UPKEEP_INTERVAL).into()).await;
+                // Without an ack there is still the disk to look at, now and then.
+                _ = tokio::time::timeout(10 * UPKEEP_INTERVAL, self.lane.acked()).await;
+            } else {
+                std::future::pending::<()>().await;
+            }
+        };
+        tokio::select! {
+            () = self.queue.appended.notified() => {}
+            () = upkeep_is_needed => {}
+            () = self.queue.context.stopping().cancelled() => {}
+        }
     }
-    intake.set("line.number", Column::PerRow(lines.into()));
-    intake
+
+    fn upkeep(&mut self) -> io::Result<()> {
+        let Shared { context, log, limits, .. } = self.queue;
+        self.last_upkeep = Instant::now();
+        let released = self.lane.take_acked().map_or(Ok(()), |position| log.release(position));
+        let disk_is_full = !context.inner.flow.repository.has_room_for(Part::Queues);
+        let trimmed = if disk_is_full { log.trim() } else { Ok(()) };
+        self.queue.publish_depth();
+        self.queue.released.notify_waiters();
+        // A sink that holds acks must not be what fills the queue.
+        if disk_is_full || self.submitted.since(log.cursor()).bytes > limits.max_bytes / 2 {
+            context.inner.route.flush_sinks();
+        }
+        released.and(trimmed)
+    }
 }

@@ -41,7 +41,9 @@ impl<E: Entry + 'static, Receipt: Send + 'static> GroupCommit<E, Receipt> {
             let (mut backoff, mut not_before) = (health.backoff(RetryLimit::default()), Instant::now());
             while let Some((entries, receipts)) = shared.next_group(not_before) {
                 not_before = Instant::now() + GATHER_TIME;
-                while let Err(error) = log.append(&entries) {
+                while !entries.is_empty()
+                    && let Err(error) = log.append(&entries)
+                {
                     std::thread::sleep(backoff.failed(format_args!("cannot write to the repository: {error}")));
                 }
                 backoff.succeeded();

@@ -2,13 +2,14 @@ use weirline_crds::{HBase, Kafka, steps};
 use weirline_expression::{Expression, RecordPath};
 use weirline_record::Writer;
 
-use super::{Action, check_topic, is_resource_name};
+use super::{Action, PutFile, check_topic, is_resource_name};
 use crate::scope::Scope;
 
 #[derive(Debug)]
 pub enum Sink {
     PublishKafka(PublishKafka),
     PutHBaseRecord(PutHBaseRecord),
+    PutFile(PutFile),
     WriteStdout(Option<Writer>),
     Discard,
 }

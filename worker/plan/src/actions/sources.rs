@@ -3,12 +3,12 @@ use std::time::Duration;
 use weirline_crds::{Kafka, steps};
 use weirline_expression::Expression;
 
-use super::{Action, check_topic};
+use super::{Action, Listen, check_topic};
 use crate::scope::Scope;
 
 #[derive(Debug)]
 pub enum Source {
-    ListenTcp(steps::ListenTcp),
+    Listen(Box<Listen>),
     ConsumeKafka(ConsumeKafka),
     Generate(Generate),
     ReadStdin,
@@ -27,10 +27,6 @@ pub struct Generate {
     pub attributes: Vec<(String, Expression)>,
     pub count: usize,
     pub interval: Duration,
-}
-
-pub(super) fn listen_tcp(step: &steps::ListenTcp, scope: &mut Scope) -> Option<Action> {
-    Some(Action::Source(Source::ListenTcp(step.clone()), scope.text_reader(step.reader.as_ref())?))
 }
 
 pub(super) fn consume_kafka(step: &steps::ConsumeKafka, scope: &mut Scope) -> Option<Action> {

@@ -22,10 +22,10 @@ impl<'a, E: Entry> Reader<'a, E> {
         self.at
     }
 
-    /// `None` at the log's present end. After an error the call can be repeated.
+    /// `None` at the log's present end. After an error, this call can be repeated.
     pub fn read(&mut self) -> io::Result<Option<Frame<E>>> {
         while let Some((base, limit)) = self.locate() {
-            let segment = match self.segment.take() {
+            let mut segment = match self.segment.take() {
                 Some(segment) if segment.base == base => segment,
                 _ => Segment::open(&*self.log.storage.disk, &self.log.directory, base, Open::Read)?,
             };
@@ -43,10 +43,23 @@ impl<'a, E: Entry> Reader<'a, E> {
         Ok(None)
     }
 
+    /// The next frames, until they pass `bytes` or the log ends.
+    pub fn read_about(&mut self, bytes: u64) -> io::Result<Vec<Frame<E>>> {
+        let (start, mut frames) = (self.at, Vec::new());
+        while (frames.is_empty() || self.at.since(start).bytes < bytes)
+            && let Some(frame) = self.read()?
+        {
+            frames.push(frame);
+        }
+        Ok(frames)
+    }
+
     /// The base and the end of the segment to read next.
     fn locate(&mut self) -> Option<(Position, Position)> {
         let state = self.log.state.lock();
         self.at = self.at.max(state.cursor);
+        // A segment that has been deleted takes its space for as long as it is open.
+        self.segment.take_if(|open| state.segments.front().is_none_or(|&first| first > open.base));
         let next = state.segments.partition_point(|base| base.bytes <= self.at.bytes);
         let limit = state.segments.get(next).copied().unwrap_or(state.end);
         (self.at.bytes < limit.bytes).then(|| (state.segments[next - 1], limit))

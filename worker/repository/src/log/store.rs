@@ -84,7 +84,7 @@ impl<E: Entry> Log<E> {
 
     /// Finds the end of the last segment's last sound frame, and cuts off what follows.
     fn recover(&self, base: Position, mut end: Position) -> io::Result<Position> {
-        let segment = Segment::open(&*self.storage.disk, &self.directory, base, self.storage.mode)?;
+        let mut segment = Segment::open(&*self.storage.disk, &self.directory, base, self.storage.mode)?;
         let file_end = segment.file_end()?;
         while let Some(frame) = segment.next_frame::<E>(end.bytes..file_end)? {
             end = frame.end;
@@ -146,7 +146,7 @@ impl<E: Entry> Log<E> {
 
     fn start_segment(&self, base: Position) -> io::Result<Segment> {
         let disk = &*self.storage.disk;
-        disk.ensure_directory(&self.directory)?;
+        disk.create_directories(&self.directory)?;
         let segment = Segment::open(disk, &self.directory, base, Open::Write)?;
         let mut state = self.state.lock();
         if state.segments.back() != Some(&base) {
@@ -154,7 +154,7 @@ impl<E: Entry> Log<E> {
         }
         drop(state);
         segment.file.truncate(0)?;
-        disk.sync_directory(&self.directory)?;
+        disk.sync_path(&self.directory)?;
         Ok(segment)
     }
 
@@ -185,6 +185,30 @@ impl<E: Entry> Log<E> {
         cursor::write(&**file, cursor)
     }
 
+    /// If all has been released, frees the last segment too.
+    pub fn trim(&self) -> io::Result<()> {
+        let mut writer = self.writer.lock();
+        let state = self.state.lock();
+        let (end, is_spent) =
+            (state.end, state.cursor >= state.end && state.segments.front().is_some_and(|&base| base < state.end));
+        drop(state);
+        if is_spent {
+            writer.segment = None;
+            writer.segment = Some(self.start_segment(end)?);
+            self.release(end)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps positions up to `position` from being used again, where damage has shortened the log.
+    pub(crate) fn extend_to(&self, position: Position) {
+        let mut state = self.state.lock();
+        state.end = state.end.max(position);
+        if state.segments.is_empty() {
+            state.cursor = state.end;
+        }
+    }
+
     pub fn sync_cursor(&self) -> io::Result<()> {
         let Some(file) = &*self.cursor_file.lock() else { return Ok(()) };
         file.sync()?;
@@ -193,6 +217,10 @@ impl<E: Entry> Log<E> {
 
     pub fn end(&self) -> Position {
         self.state.lock().end
+    }
+
+    pub fn cursor(&self) -> Position {
+        self.state.lock().cursor
     }
 
     /// What lies between the cursor and the end.

@@ -68,10 +68,10 @@ impl ConsumerContext for Member {
         _ = consumer.resume(list);
         let mut assignment = self.assignment.lock();
         assignment.is_settled = true;
-        let added = list
-            .elements()
-            .into_iter()
-            .map(|added| Partition::new(added.topic(), added.partition(), self.source.lane()));
+        let added = list.elements().into_iter().map(|added| {
+            let (topic, id) = (added.topic(), added.partition());
+            Partition::new(topic, id, self.source.lane(&format!("{topic}/{id}")))
+        });
         assignment.partitions.extend(added);
         tracing::info!(step = self.source.name(), partitions = assignment.partitions.len(), "assigned");
     }

@@ -59,6 +59,7 @@ impl Pending {
         let bytes = intake.arena.adopt(bytes.into());
         let span = |range: &Option<Range<u32>>| range.clone().map(|at| bytes.slice(at.start as usize..at.end as usize));
         messages.iter().for_each(|message| intake.push(span(&message.value)));
+        intake.positions = messages.iter().map(|message| message.offset as u64).collect();
         let topic = intake.arena.text(topic);
         intake.set("kafka.topic", Column::Constant(topic));
         intake.set("kafka.partition", Column::Constant(Value::Int(partition)));
@@ -73,7 +74,7 @@ impl Pending {
 
 fn column(messages: &[Polled], value: impl Fn(&Polled) -> Option<Value>) -> Column {
     match messages.iter().any(|message| value(message).is_some()) {
-        true => Column::PerRow(messages.iter().map(|message| value(message).unwrap_or_default()).collect()),
+        true => messages.iter().map(|message| value(message).unwrap_or_default()).collect(),
         false => Column::Constant(Value::Null),
     }
 }

@@ -1,7 +1,6 @@
 use std::sync::mpsc;
 
 use anyhow::Context;
-use futures::FutureExt;
 use tokio::sync::oneshot;
 use weirline_engine::{Batch, Content, Delivery, Failures, Messages, Sink, Turn};
 use weirline_plan::actions::{self, Key};
@@ -56,6 +55,6 @@ impl Sink for PublishKafka {
             drop(turn);
             replied.await.context("the Kafka producer has stopped")
         };
-        Delivery { bytes: held, confirmed: confirmed.boxed() }
+        Delivery::new(held, confirmed)
     }
 }

@@ -1,0 +1,63 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use weirline_crds::steps::{self, Compression, OnConflict};
+use weirline_expression::Expression;
+use weirline_record::Writer;
+
+use super::{Action, Sink};
+use crate::scope::Scope;
+
+#[derive(Debug)]
+pub struct PutFile {
+    /// The fixed start of `directory`, outside which nothing is written.
+    pub root: PathBuf,
+    /// The rest of it.
+    pub below_root: Expression,
+    pub filename: Option<Expression>,
+    pub mode: FileMode,
+    pub compression: Option<Compression>,
+    pub writer: Option<Writer>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum FileMode {
+    PerMessage(OnConflict),
+    Rolling { max_bytes: u64, max_age: Duration },
+}
+
+pub(super) fn compile(step: &steps::PutFile, scope: &mut Scope) -> Option<Action> {
+    let fixed_length = match step.directory.find("${") {
+        Some(expression) => step.directory[..expression].rfind('/').map_or(0, |slash| slash + 1),
+        None => step.directory.len(),
+    };
+    let (root, rest) = step.directory.split_at(fixed_length);
+    let rule = "must start with a fixed directory, as in `/archive/${syslog.hostname}`";
+    scope.require(&["directory"], !root.trim_matches('/').is_empty(), rule);
+    let below_root = scope.accept(&["directory"], Expression::parse(rest));
+    let filename = scope.accept(&["filename"], step.filename.as_deref().map(Expression::parse).transpose());
+    let writer = scope.writer(step.writer.as_ref());
+    let mode = match &step.roll {
+        None => FileMode::PerMessage(step.on_conflict.unwrap_or_default()),
+        Some(roll) => {
+            scope.require(
+                &["onConflict"],
+                step.on_conflict.is_none(),
+                "does not go with `roll`, whose names are unique",
+            );
+            let is_binary = matches!(writer, Some(Some(Writer::Avro(..))));
+            scope.require(&["writer"], !is_binary, "bare Avro is binary, and cannot be told apart by lines");
+            let max_age = roll.max_age.map_or(Duration::from_mins(1), |age| age.0);
+            FileMode::Rolling { max_bytes: roll.max_bytes.map_or(128 << 20, |size| size.0), max_age }
+        }
+    };
+    let (root, compression) = (root.into(), step.compression);
+    Some(Action::Sink(Sink::PutFile(PutFile {
+        root,
+        below_root: below_root?,
+        filename: filename?,
+        mode,
+        compression,
+        writer: writer?,
+    })))
+}
