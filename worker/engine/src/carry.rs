@@ -122,8 +122,9 @@ impl Trip<'_> {
             return (input, Messages::default());
         }
         let mut failures = Failures::default();
-        let records = read_records(reader, &mut self.batch.arena, &mut input, &mut failures);
-        (records, failed(&mut self.batch.arena, stage, &input, failures))
+        let splits = read_records(reader, &mut self.batch.arena, &mut input, &mut failures);
+        let unreadable = failed(&mut self.batch.arena, stage, &input, failures);
+        (splits.apply(input), unreadable)
     }
 
     fn run(&mut self, index: usize, turn: Option<Turn>) {

@@ -41,7 +41,7 @@ impl Run {
         if self.layout.is_empty() {
             self.bytes = message.start..message.start;
         }
-        self.layout.extend([(message.start - self.bytes.end) as u32, message.len() as u32]);
+        self.layout.extend_from_slice(&[(message.start - self.bytes.end) as u32, message.len() as u32]);
         self.bytes.end = message.end;
     }
 
@@ -72,6 +72,7 @@ impl<'a> Framer<'a> {
         let mut text = std::mem::take(&mut self.unfinished);
         text.extend_from_slice(piece);
         let (mut runs, mut run, mut at) = (Vec::new(), Run::default(), 0);
+        run.layout.reserve(piece.len() / 64);
         loop {
             at += self.skip(&text[at..]);
             if at == text.len() || self.skipping.is_some() {

@@ -33,6 +33,7 @@ pub(crate) fn find(text: &[u8], delimiter: &[u8]) -> Option<usize> {
 }
 
 /// A number of up to nine digits, and its length. `Err` tells whether more input could still make it one.
+#[inline]
 pub(crate) fn count(text: &[u8]) -> Result<(usize, usize), bool> {
     match text.iter().take(10).position(|byte| !byte.is_ascii_digit()) {
         Some(0) => Err(false),
@@ -57,6 +58,7 @@ pub(crate) fn counted(text: &[u8], body: Range<usize>, trailer: usize, max_bytes
 }
 
 /// Whether `text` starts with a count of octets. `None` if that is not yet known.
+#[inline]
 pub(crate) fn is_counted(text: &[u8], framing: Framing) -> Option<bool> {
     match framing {
         Framing::Delimiter => Some(false),
@@ -71,7 +73,7 @@ pub(crate) fn is_counted(text: &[u8], framing: Framing) -> Option<bool> {
 }
 
 /// The first `searched` bytes are known to hold no delimiter.
-#[inline]
+#[inline(always)]
 pub(crate) fn cut(text: &[u8], framing: Framing, delimiter: &[u8], searched: usize, max_bytes: usize) -> Cut {
     match is_counted(text, framing) {
         None => Cut::Incomplete,

@@ -51,8 +51,14 @@ impl Arena {
 
     #[inline]
     pub fn bytes(&self, span: Span) -> &[u8] {
+        &self.onward(span)[..span.len()]
+    }
+
+    /// From the start of `span` to the end of its buffer, for code that reads whole blocks.
+    #[inline]
+    pub(crate) fn onward(&self, span: Span) -> &[u8] {
         let buffer: &[u8] = self.buffers.get(span.buffer as usize).map_or(&self.scratch, |buffer| buffer);
-        &buffer[span.start as usize..][..span.len()]
+        &buffer[span.start as usize..]
     }
 
     /// The bytes of `span`, in a form that can be read while the arena grows.
@@ -120,6 +126,14 @@ impl Arena {
         Object { shape, first: self.append(values), source: Source::NONE }
     }
 
+    /// [`Arena::object_of_shape`], for values that are built where they will lie.
+    #[inline(always)]
+    pub(crate) fn object_from<const N: usize>(&mut self, shape: Shape, values: [Value; N]) -> Object {
+        let first = position(self.values.len());
+        self.values.extend(values);
+        Object { shape, first, source: Source::NONE }
+    }
+
     /// The shape with these keys, or `None` if a key repeats.
     pub fn shape(&mut self, keys: &[Span]) -> Option<Shape> {
         let mut hasher = self.shapes_by_hash.hasher().build_hasher();
@@ -144,9 +158,21 @@ impl Arena {
         Some(shape)
     }
 
+    #[inline]
     pub(crate) fn has_keys(&self, shape: Shape, keys: &[Span]) -> bool {
         let known = self.keys(shape);
-        known.len() == keys.len() && known.iter().zip(keys).all(|(&a, &b)| self.bytes(a) == self.bytes(b))
+        known.len() == keys.len() && known.iter().zip(keys).all(|(&a, &b)| a.len == b.len && self.have_same_bytes(a, b))
+    }
+
+    /// For spans of equal length. Most keys are shorter than a block.
+    #[inline(always)]
+    fn have_same_bytes(&self, a: Span, b: Span) -> bool {
+        match (self.onward(a).first_chunk::<16>(), self.onward(b).first_chunk::<16>()) {
+            (Some(a_block), Some(b_block)) if a.len <= 16 => {
+                (u128::from_le_bytes(*a_block) ^ u128::from_le_bytes(*b_block)).trailing_zeros() >= 8 * a.len
+            }
+            _ => self.bytes(a) == self.bytes(b),
+        }
     }
 
     /// The bytes of memory that the arena holds.
@@ -190,32 +216,44 @@ impl Arena {
     }
 }
 
+/// [`Arena::share`] for many spans in turn, without counting a reference for each.
+#[derive(Default)]
+pub(crate) struct Shared {
+    buffer: Option<u32>,
+    bytes: Bytes,
+}
+
+impl Shared {
+    #[inline]
+    pub fn bytes(&mut self, arena: &Arena, span: Span) -> &[u8] {
+        if self.buffer != Some(span.buffer) {
+            let Some(buffer) = arena.buffers.get(span.buffer as usize) else {
+                *self = Shared { buffer: None, bytes: arena.share(span) };
+                return &self.bytes;
+            };
+            *self = Shared { buffer: Some(span.buffer), bytes: buffer.clone() };
+        }
+        &self.bytes[span.start as usize..][..span.len()]
+    }
+}
+
 /// What has been worked out for each shape of one arena.
 #[derive(Debug)]
-pub struct ShapeMap<T> {
-    /// The entry of the latest shape is found without hashing, as records mostly come in runs of one shape.
-    latest: Option<(Shape, usize)>,
-    places: HashMap<Shape, usize>,
-    entries: Vec<T>,
-}
+pub struct ShapeMap<T>(Vec<Option<T>>);
 
 impl<T> Default for ShapeMap<T> {
     fn default() -> Self {
-        ShapeMap { latest: None, places: HashMap::default(), entries: Vec::new() }
+        ShapeMap(Vec::new())
     }
 }
 
 impl<T> ShapeMap<T> {
     #[inline]
     pub fn get_or_insert_with(&mut self, shape: Shape, make: impl FnOnce() -> T) -> &mut T {
-        let place = match self.latest {
-            Some((latest, place)) if latest == shape => place,
-            _ => *self.places.entry(shape).or_insert_with(|| {
-                self.entries.push(make());
-                self.entries.len() - 1
-            }),
-        };
-        self.latest = Some((shape, place));
-        &mut self.entries[place]
+        let place = shape.0 as usize;
+        if self.0.len() <= place {
+            self.0.resize_with(place + 1, || None);
+        }
+        self.0[place].get_or_insert_with(make)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::arena::Shared;
 use crate::{Arena, Span, Value, avro, json, syslog};
 
 /// Turns the bytes of a message into records.
@@ -20,7 +21,12 @@ pub struct Receipt {
 }
 
 /// A [`Reader`] at work on one arena.
-pub enum Reading<'a> {
+pub struct Reading<'a> {
+    format: Format<'a>,
+    input: Shared,
+}
+
+enum Format<'a> {
     Json(json::Parser),
     Avro(avro::Decoder<'a>),
     Syslog(Box<syslog::Parser<'a>>),
@@ -38,16 +44,18 @@ pub enum ReadError {
 
 impl Reader {
     pub fn start(&self, arena: &mut Arena) -> Reading<'_> {
-        match self {
-            Reader::Json => Reading::Json(json::Parser::default()),
-            Reader::Avro(schema) => Reading::Avro(avro::Decoder::new(schema, arena)),
-            Reader::Syslog(zone) => Reading::Syslog(Box::new(syslog::Parser::new(zone, arena))),
-        }
+        let format = match self {
+            Reader::Json => Format::Json(json::Parser::default()),
+            Reader::Avro(schema) => Format::Avro(avro::Decoder::new(schema, arena)),
+            Reader::Syslog(zone) => Format::Syslog(Box::new(syslog::Parser::new(zone, arena))),
+        };
+        Reading { format, input: Shared::default() }
     }
 }
 
 impl Reading<'_> {
     /// Replaces `records` with those of `message`, each with the bytes that it was read from.
+    #[inline]
     pub fn read(
         &mut self,
         arena: &mut Arena,
@@ -56,22 +64,24 @@ impl Reading<'_> {
         records: &mut Vec<(Value, Span)>,
     ) -> Result<(), ReadError> {
         records.clear();
-        match self {
-            Reading::Json(parser) => parser.parse_records(arena, message, records)?,
-            Reading::Avro(decoder) => records.push((decoder.decode(arena, message)?, message)),
-            Reading::Syslog(parser) => records.push((parser.parse(arena, message, receipt)?, message)),
+        let bytes = self.input.bytes(arena, message);
+        match &mut self.format {
+            Format::Json(parser) => parser.parse_records(arena, message, bytes, records)?,
+            Format::Avro(decoder) => records.push((decoder.decode(arena, message, bytes)?, message)),
+            Format::Syslog(parser) => records.push((parser.parse(arena, message, bytes, receipt)?, message)),
         }
         Ok(())
     }
 
     /// The attributes that the reader sets.
     pub fn attribute_names(&self) -> &'static [&'static str] {
-        if let Reading::Syslog(_) = self { &syslog::ATTRIBUTES } else { &[] }
+        if let Format::Syslog(_) = self.format { &syslog::ATTRIBUTES } else { &[] }
     }
 
     /// Their values for the message that was read last.
+    #[inline]
     pub fn attributes(&self) -> &[Value] {
-        if let Reading::Syslog(parser) = self { &parser.attributes } else { &[] }
+        if let Format::Syslog(parser) = &self.format { &parser.attributes } else { &[] }
     }
 }
 
@@ -84,14 +94,14 @@ pub enum Writer {
 
 /// A [`Writer`] at work on one arena.
 pub enum Writing<'a> {
-    Json,
+    Json(Box<json::Printer>),
     Avro(avro::Encoder<'a>),
 }
 
 impl Writer {
     pub fn start(&self) -> Writing<'_> {
         match self {
-            Writer::Json => Writing::Json,
+            Writer::Json => Writing::Json(Box::default()),
             Writer::Avro(schema, unknown_fields) => Writing::Avro(avro::Encoder::new(schema, *unknown_fields)),
         }
     }
@@ -99,9 +109,10 @@ impl Writer {
 
 impl Writing<'_> {
     /// Appends `record` to `out`, or leaves `out` as it was.
+    #[inline]
     pub fn write(&mut self, arena: &Arena, record: Value, out: &mut Vec<u8>) -> Result<(), avro::DatumError> {
         match self {
-            Writing::Json => json::write(arena, record, out),
+            Writing::Json(printer) => printer.print(arena, record, out),
             Writing::Avro(encoder) => encoder.encode(arena, record, out)?,
         }
         Ok(())

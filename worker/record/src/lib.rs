@@ -18,6 +18,7 @@ pub mod avro;
 mod decimal;
 mod format;
 pub mod json;
+mod scan;
 pub mod syslog;
 mod text;
 mod time;

@@ -34,8 +34,8 @@ impl Arena {
             Value::Bytes(span) => out.extend_from_slice(STANDARD.encode(self.bytes(span)).as_bytes()),
             Value::Date(days) => time::write_date(days, out),
             Value::Time(unit, ticks) => time::write_time(ticks, unit, out),
-            Value::Timestamp(unit, ticks) => time::write_timestamp(ticks, unit, b"Z", out),
-            Value::LocalTimestamp(unit, ticks) => time::write_timestamp(ticks, unit, b"", out),
+            Value::Timestamp(unit, ticks) => time::write_timestamp(ticks, unit, Some(b'Z'), out),
+            Value::LocalTimestamp(unit, ticks) => time::write_timestamp(ticks, unit, None, out),
             Value::Array(_) | Value::Object(_) => json::write(self, value, out),
         }
     }
@@ -63,6 +63,7 @@ impl Arena {
     }
 }
 
+#[inline]
 pub(crate) fn write_integer(number: i64, out: &mut Vec<u8>) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }

@@ -13,6 +13,7 @@ pub(crate) const NANOS_PER_DAY: i64 = 86_400 * NANOS_PER_SECOND;
 const NANOS_PER_SECOND: i64 = 1_000_000_000;
 const EPOCH: Date = Date::constant(1970, 1, 1);
 
+#[inline]
 fn date_of(days: i64) -> Option<Date> {
     // `Timestamp` is the quicker way, but ends a day before `Date` does.
     let seconds = days.checked_mul(86_400)?;
@@ -23,39 +24,68 @@ fn date_of(days: i64) -> Option<Date> {
     (date.year() >= 0).then_some(date)
 }
 
-#[inline]
-fn digits<const N: usize>(mut number: u32) -> [u8; N] {
-    let mut digits = [b'0'; N];
-    for digit in digits.iter_mut().rev() {
-        *digit += (number % 10) as u8;
-        number /= 10;
-    }
-    digits
-}
-
-fn push_date(date: Date, out: &mut Vec<u8>) {
-    let mut text = *b"0000-00-00";
-    text[..4].copy_from_slice(&digits::<4>(date.year() as u32));
-    text[5..7].copy_from_slice(&digits::<2>(date.month() as u32));
-    text[8..].copy_from_slice(&digits::<2>(date.day() as u32));
-    out.extend_from_slice(&text);
-}
-
-fn push_time(nanos_of_day: i64, out: &mut Vec<u8>) {
-    let (seconds, nanos) = ((nanos_of_day / NANOS_PER_SECOND) as u32, (nanos_of_day % NANOS_PER_SECOND) as u32);
-    let mut text = *b"00:00:00.000000000";
-    text[..2].copy_from_slice(&digits::<2>(seconds / 3600));
-    text[3..5].copy_from_slice(&digits::<2>(seconds / 60 % 60));
-    text[6..8].copy_from_slice(&digits::<2>(seconds % 60));
-    text[9..].copy_from_slice(&digits::<9>(nanos));
-    let unused = match nanos {
-        0 => 10,
-        _ if nanos % 1_000_000 == 0 => 6,
-        _ if nanos % 1_000 == 0 => 3,
-        _ => 0,
+/// Fills in `text` from its end, two digits at a time.
+#[inline(always)]
+fn put_digits(text: &mut [u8], mut number: u32) {
+    const PAIRS: [[u8; 2]; 100] = {
+        let (mut pairs, mut at) = ([[0; 2]; 100], 0);
+        while at < 100 {
+            pairs[at as usize] = [b'0' + at / 10, b'0' + at % 10];
+            at += 1;
+        }
+        pairs
     };
-    out.extend_from_slice(&text);
-    out.truncate(out.len() - unused);
+    let (odd, pairs) = text.as_rchunks_mut();
+    for pair in pairs.iter_mut().rev() {
+        *pair = PAIRS[(number % 100) as usize];
+        number /= 100;
+    }
+    odd.fill(b'0' + number as u8);
+}
+
+/// Appends the pattern, to be filled in where it lies.
+#[inline(always)]
+fn push_pattern<'a, const N: usize>(pattern: &[u8; N], out: &'a mut Vec<u8>) -> &'a mut [u8; N] {
+    out.extend_from_slice(pattern);
+    out.last_chunk_mut().expect("it has just been appended")
+}
+
+#[inline]
+fn push_date(date: Date, out: &mut Vec<u8>) {
+    let text = push_pattern(b"0000-00-00", out);
+    put_digits(&mut text[..4], date.year() as u32);
+    put_digits(&mut text[5..7], date.month() as u32);
+    put_digits(&mut text[8..], date.day() as u32);
+}
+
+#[inline]
+fn push_time(seconds: u32, nanos: u32, out: &mut Vec<u8>) {
+    let text = push_pattern(b"00:00:00.000000000", out);
+    put_digits(&mut text[..2], seconds / 3600);
+    put_digits(&mut text[3..5], seconds / 60 % 60);
+    put_digits(&mut text[6..8], seconds % 60);
+    let (millis, micros) = (nanos / 1_000_000, nanos / 1_000);
+    let (digits, fraction) = match nanos {
+        0 => return out.truncate(out.len() - 10),
+        _ if millis * 1_000_000 == nanos => (3, millis * 1_000),
+        _ if micros * 1_000 == nanos => (6, micros),
+        _ => return put_digits(&mut text[9..], nanos),
+    };
+    put_digits(&mut text[9..15], fraction);
+    out.truncate(out.len() - 9 + digits);
+}
+
+/// Seconds and nanoseconds. Each arm divides by a constant, which is several times faster.
+#[inline]
+fn split(ticks: i64, unit: TimeUnit) -> (i64, u32) {
+    let in_units_of = |nanos: i64| {
+        (ticks.div_euclid(NANOS_PER_SECOND / nanos), (ticks.rem_euclid(NANOS_PER_SECOND / nanos) * nanos) as u32)
+    };
+    match unit {
+        TimeUnit::Millis => in_units_of(1_000_000),
+        TimeUnit::Micros => in_units_of(1_000),
+        TimeUnit::Nanos => in_units_of(1),
+    }
 }
 
 pub(crate) fn write_date(days: i32, out: &mut Vec<u8>) {
@@ -66,25 +96,65 @@ pub(crate) fn write_date(days: i32, out: &mut Vec<u8>) {
 }
 
 pub(crate) fn write_time(ticks: i64, unit: TimeUnit, out: &mut Vec<u8>) {
-    match ticks.checked_mul(unit.nanos()).filter(|nanos| (0..NANOS_PER_DAY).contains(nanos)) {
-        Some(nanos) => push_time(nanos, out),
-        None => write_integer(ticks, out),
+    match split(ticks, unit) {
+        (seconds @ 0..86_400, nanos) => push_time(seconds as u32, nanos, out),
+        _ => write_integer(ticks, out),
     }
 }
 
-pub(crate) fn write_timestamp(ticks: i64, unit: TimeUnit, zone: &[u8], out: &mut Vec<u8>) {
-    let ticks_per_day = NANOS_PER_DAY / unit.nanos();
-    let Some(date) = date_of(ticks.div_euclid(ticks_per_day)) else {
+#[inline]
+pub(crate) fn write_timestamp(ticks: i64, unit: TimeUnit, zone: Option<u8>, out: &mut Vec<u8>) {
+    let (seconds, nanos) = split(ticks, unit);
+    let Some(date) = date_of(seconds.div_euclid(86_400)) else {
         return write_integer(ticks, out);
     };
     push_date(date, out);
     out.push(b'T');
-    push_time(ticks.rem_euclid(ticks_per_day) * unit.nanos(), out);
-    out.extend_from_slice(zone);
+    push_time(seconds.rem_euclid(86_400) as u32, nanos, out);
+    out.extend(zone);
+}
+
+/// Nanoseconds since 1970, for the one spelling that programs use, in a tenth of the time of the general parser.
+#[inline]
+pub(crate) fn parse_rfc3339(text: &[u8]) -> Option<i64> {
+    let pair = |tens: u8, ones: u8| {
+        (tens.is_ascii_digit() & ones.is_ascii_digit()).then(|| ((tens - b'0') * 10 + ones - b'0') as i8)
+    };
+    let (&[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2, b'T', h1, h2, b':', n1, n2, b':', s1, s2], rest) =
+        text.split_first_chunk()?
+    else {
+        return None;
+    };
+    let (fraction, offset_minutes) = match *rest {
+        [ref fraction @ .., b'Z'] => (fraction, 0),
+        [ref fraction @ .., sign @ (b'+' | b'-'), h1, h2, b':', n1 @ ..=b'5', n2] => {
+            let minutes = i64::from(pair(h1, h2).filter(|&hours| hours < 24)?) * 60 + i64::from(pair(n1, n2)?);
+            (fraction, if sign == b'-' { -minutes } else { minutes })
+        }
+        _ => return None,
+    };
+    let nanos = match fraction {
+        [] => 0,
+        [b'.', digits @ ..] if (1..10).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit) => {
+            const SCALES: [i64; 10] = [0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1];
+            digits.iter().fold(0, |number, digit| number * 10 + i64::from(digit - b'0')) * SCALES[digits.len()]
+        }
+        _ => return None,
+    };
+    let year = i16::from(pair(y1, y2)?) * 100 + i16::from(pair(y3, y4)?);
+    let civil =
+        DateTime::new(year, pair(m1, m2)?, pair(d1, d2)?, pair(h1, h2)?, pair(n1, n2)?, pair(s1, s2)?, 0).ok()?;
+    (Offset::UTC.to_timestamp(civil).ok()?.as_second() - offset_minutes * 60)
+        .checked_mul(NANOS_PER_SECOND)?
+        .checked_add(nanos)
 }
 
 /// Nanoseconds since 1970. Text without an offset is in UTC, and a date alone is its midnight.
 pub(crate) fn parse_timestamp(text: &[u8]) -> Option<i128> {
+    parse_rfc3339(text).map(i128::from).or_else(|| parse_iso8601(text))
+}
+
+fn parse_iso8601(text: &[u8]) -> Option<i128> {
     let pieces = jiff::fmt::temporal::Pieces::parse(text).ok()?;
     if pieces.offset().is_none() && pieces.time_zone_annotation().is_some() {
         return None;
@@ -102,4 +172,24 @@ pub(crate) fn parse_time(text: &[u8]) -> Option<i128> {
     }
     let time: Time = str::from_utf8(text).ok()?.parse().ok()?;
     Some(time.duration_since(Time::MIN).as_nanos())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_parser_agrees_with_the_general_one() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let originals = ["2024-02-29T23:59:59.123456789-11:30", "1969-12-31T00:00:00Z", "2027-01-02T09:30:02.5Z"];
+        let agreed = (0..50_000).filter(|_| {
+            let mut text = random.choice(originals).unwrap().as_bytes().to_vec();
+            let at = random.usize(..text.len());
+            text[at] = *random.choice(b"0123456789+-:.TZ ").unwrap();
+            let quick = parse_rfc3339(&text).map(i128::from);
+            assert!(quick.is_none() || quick == parse_iso8601(&text), "{}", text.escape_ascii());
+            quick.is_some()
+        });
+        assert!(agreed.count() > 10_000);
+    }
 }

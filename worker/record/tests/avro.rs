@@ -20,7 +20,7 @@ fn encode(schema: &str, text: &str) -> Result<Vec<u8>, String> {
 fn decode(schema: &str, datum: &[u8]) -> Result<String, String> {
     let (schema, mut arena) = (Schema::parse(schema).unwrap(), Arena::default());
     let span = arena.store(datum);
-    let value = Decoder::new(&schema, &mut arena).decode(&mut arena, span).map_err(|error| error.to_string())?;
+    let value = Decoder::new(&schema, &mut arena).decode(&mut arena, span, datum).map_err(|error| error.to_string())?;
     Ok(json::to_string(&arena, value))
 }
 

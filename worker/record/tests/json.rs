@@ -58,6 +58,31 @@ fn values_survive() {
 }
 
 #[test]
+fn a_printer_spells_repeated_shapes_and_long_texts_as_serde_json_does() {
+    let (mut random, mut arena, mut printer) =
+        (fastrand::Rng::with_seed(2), Arena::default(), json::Printer::default());
+    let keys = ["a", "with \"quotes\"", "a key of twenty-nine letters.", "a key that has thirty letters."];
+    for _ in 0..2_000 {
+        let length = *random.choice(&[0, 1, 15, 16, 17, 32, 1_000, 3_000]).unwrap();
+        let text: String = (0..length)
+            .map(|_| {
+                if random.u8(..20) > 0 {
+                    'x'
+                } else {
+                    random.choice("é\"\\\n\x01".chars().collect::<Vec<_>>()).unwrap()
+                }
+            })
+            .collect();
+        let (key, number) = (*random.choice(&keys).unwrap(), random.i32(-5..1_100));
+        let (name, items) = (arena.store(key.as_bytes()), [arena.text(&text), Value::Int(number), Value::Bool(true)]);
+        let items = Value::Array(arena.array(&items));
+        let (record, mut out) = (Value::Object(arena.object(&[name], &[items])), Vec::new());
+        printer.print(&arena, record, &mut out);
+        assert_eq!(String::from_utf8(out).unwrap(), serde_json::json!({key: [text, number, true]}).to_string());
+    }
+}
+
+#[test]
 fn a_repeated_key_keeps_its_last_value() {
     assert_eq!(read_message(br#"{"a":1,"b":2,"a":3}"#).unwrap(), [br#"{"a":3,"b":2}"#]);
 }

@@ -10,7 +10,7 @@ fn parse_at(line: &[u8], received: &str, zone: &str) -> Result<Json, String> {
         Receipt { millis: received.parse::<jiff::Timestamp>().unwrap().as_millisecond(), sender: arena.text("peer") };
     let span = arena.store(line);
     let record =
-        Parser::new(&zone, &mut arena).parse(&mut arena, span, || receipt).map_err(|error| error.to_string())?;
+        Parser::new(&zone, &mut arena).parse(&mut arena, span, line, || receipt).map_err(|error| error.to_string())?;
     Ok(serde_json::from_str(&weirline_record::json::to_string(&arena, record)).unwrap())
 }
 

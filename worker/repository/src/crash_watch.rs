@@ -95,8 +95,7 @@ impl CrashWatch {
 
 /// A slot that is still filled becomes history.
 fn take_history(file: &dyn DiskFile) -> Option<Vec<Work>> {
-    let mut records = vec![0; file.size().ok()?.min(1 << 20) as usize];
-    file.read_at(&mut records, 0).ok()?;
+    let records = file.read_at(0, file.size().ok()?.min(1 << 20) as usize).ok()?;
     let mut history: Vec<Work> = records.chunks_exact(RECORD_BYTES).filter_map(Work::decode).collect();
     history.drain(..history.len().saturating_sub(MAX_HISTORY));
     let records: Vec<u8> = history.iter().flat_map(|work| work.encode()).collect();

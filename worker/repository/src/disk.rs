@@ -5,6 +5,8 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, FileExt};
 use std::path::Path;
 
+use rustix::buffer::spare_capacity;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Open {
     Read,
@@ -58,7 +60,7 @@ pub trait Disk: Send + Sync {
 /// A change to a file lasts only after [`DiskFile::sync`].
 pub trait DiskFile: Send + Sync {
     fn size(&self) -> io::Result<u64>;
-    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()>;
+    fn read_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>>;
     fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<()>;
     fn truncate(&self, size: u64) -> io::Result<()>;
     fn sync(&self) -> io::Result<()>;
@@ -99,9 +101,9 @@ impl Disk for LocalDisk {
     }
 
     fn space(&self, path: &Path) -> io::Result<Space> {
-        let counts = nix::sys::statvfs::statvfs(path)?;
-        let bytes = |blocks: u64| blocks.saturating_mul(counts.fragment_size());
-        Ok(Space { available_bytes: bytes(counts.blocks_available()), total_bytes: bytes(counts.blocks()) })
+        let counts = rustix::fs::statvfs(path)?;
+        let bytes = |blocks: u64| blocks.saturating_mul(counts.f_frsize);
+        Ok(Space { available_bytes: bytes(counts.f_bavail), total_bytes: bytes(counts.f_blocks) })
     }
 }
 
@@ -110,8 +112,17 @@ impl DiskFile for File {
         Ok(self.metadata()?.len())
     }
 
-    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        self.read_exact_at(buffer, offset)
+    /// Unlike the standard library's, this need not zero its buffer first.
+    fn read_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(length);
+        while bytes.len() < length {
+            let at = offset + bytes.len() as u64;
+            if rustix::io::retry_on_intr(|| rustix::io::pread(self, spare_capacity(&mut bytes), at))? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+        }
+        bytes.truncate(length);
+        Ok(bytes)
     }
 
     fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {

@@ -24,7 +24,7 @@ pub struct Chunk {
     #[prost(message, repeated, tag = "2")]
     pub attributes: Vec<Attribute>,
     /// For each message, the bytes of framing before it and then its own length.
-    #[prost(uint32, repeated, tag = "3")]
+    #[prost(fixed32, repeated, tag = "3")]
     pub layout: Vec<u32>,
     #[prost(bytes = "bytes", tag = "4")]
     pub data: Bytes,
@@ -78,11 +78,12 @@ impl Chunk {
     }
 
     /// Where each message lies in `data`.
+    #[inline]
     pub fn ranges(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        self.layout.chunks_exact(2).scan(0, |end, pair| {
-            let start = *end + pair[0] as usize;
-            *end = start + pair[1] as usize;
-            Some(start..*end)
+        let mut end = 0;
+        self.layout.as_chunks().0.iter().map(move |&[framing, length]| {
+            end += framing as usize + length as usize;
+            end - length as usize..end
         })
     }
 }

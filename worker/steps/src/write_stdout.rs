@@ -16,6 +16,7 @@ impl Sink for WriteStdout {
     fn prepare(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures, turn: Turn) -> Delivery {
         let (mut writing, mut text) = (writing::start(self.0.as_ref()), Vec::new());
         for (index, message) in input.list.iter().enumerate() {
+            writing::reserve(&mut text, index, input.len());
             match writing::write(&mut writing, &batch.arena, message.content, &mut text) {
                 Ok(()) => text.push(b'\n'),
                 Err(error) => failures.add(index, error),

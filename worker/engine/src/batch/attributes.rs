@@ -14,6 +14,12 @@ pub enum Column<T = Value> {
         values: Arc<[T]>,
     },
     PerRow(Arc<Vec<T>>),
+    /// One of `width` columns that lie row by row, as a reader makes them.
+    Interleaved {
+        table: Arc<Vec<T>>,
+        width: usize,
+        place: usize,
+    },
 }
 
 impl<T> Column<T> {
@@ -23,6 +29,7 @@ impl<T> Column<T> {
             Column::Constant(value) => value,
             Column::Dictionary { codes, values } => &values[codes[row as usize] as usize],
             Column::PerRow(values) => &values[row as usize],
+            Column::Interleaved { table, width, place } => &table[row as usize * width + place],
         }
     }
 
@@ -41,6 +48,9 @@ impl<T> Column<T> {
                 Column::Dictionary { codes: codes.clone(), values: values.iter().map(change).collect() }
             }
             Column::PerRow(values) => values.iter().map(change).collect(),
+            Column::Interleaved { table, width, place } => {
+                table.iter().skip(*place).step_by(*width).map(change).collect()
+            }
         }
     }
 }
@@ -81,6 +91,14 @@ impl Attributes {
         }
     }
 
+    /// `table` has a value for each name, row by row.
+    pub(super) fn set_table(&mut self, names: &[&str], table: Vec<Value>) {
+        let table = Arc::new(table);
+        for (place, name) in names.iter().enumerate() {
+            self.set(*name, Column::Interleaved { table: table.clone(), width: names.len(), place });
+        }
+    }
+
     pub fn of_row(&self, row: u32) -> impl Iterator<Item = (&str, Value)> {
         self.columns.iter().map(move |(name, column)| (&**name, *column.get(row))).filter(|(_, value)| !value.is_null())
     }
@@ -104,6 +122,7 @@ impl Attributes {
             Column::Constant(_) => 0,
             Column::Dictionary { codes, values } => size_of_val(&**codes) + size_of_val(&**values),
             Column::PerRow(values) => size_of_val(&values[..]),
+            Column::Interleaved { table, width, .. } => size_of_val(&table[..]) / width,
         });
         bytes.sum()
     }
@@ -116,7 +135,9 @@ fn gather_column(columns: &[&Column], picks: &[(usize, u32)]) -> Column {
         match column {
             Column::Constant(value) => values.push(*value),
             Column::Dictionary { values: known, .. } => values.extend_from_slice(known),
-            Column::PerRow(_) => return picks.iter().map(|&(at, row)| *columns[at].get(row)).collect(),
+            Column::PerRow(_) | Column::Interleaved { .. } => {
+                return picks.iter().map(|&(at, row)| *columns[at].get(row)).collect();
+            }
         }
     }
     let code = |&(at, row): &(usize, u32)| match columns[at] {

@@ -42,6 +42,11 @@ impl Intake {
         self.messages.push(bytes.map_or(Content::Tombstone, Content::Bytes), bytes);
     }
 
+    /// [`Intake::push`] for many.
+    pub(crate) fn extend(&mut self, messages: impl Iterator<Item = Span>) {
+        self.messages.extend(messages.map(|bytes| (Content::Bytes(bytes), Some(bytes))));
+    }
+
     /// For a source that has to parse in order to find where its messages end.
     pub fn push_record(&mut self, record: Value, bytes: Span) {
         self.messages.push(Content::Record(record), Some(bytes));

@@ -4,7 +4,9 @@ use weirline_record::{Span, Value};
 
 use super::Attributes;
 
+/// The tag is a word, so that a record is always copied in aligned pieces.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum Content {
     Bytes(Span),
     Record(Value),
@@ -39,7 +41,7 @@ impl Message {
     }
 }
 
-/// In the order of their lane. No two share a row.
+/// In the order of their lane, and of their rows.
 #[derive(Clone, Debug, Default)]
 pub struct Messages {
     pub list: Vec<Message>,
@@ -56,9 +58,19 @@ impl Messages {
 
     #[inline]
     pub(super) fn push(&mut self, content: Content, original: Option<Span>) {
-        let row = self.attributes.rows as u32;
-        self.list.push(Message { content, row, original, rank: [row + 1, 0, 0, 0] });
-        self.attributes.rows += 1;
+        self.extend([(content, original)].into_iter());
+    }
+
+    #[inline]
+    pub(super) fn extend(&mut self, contents: impl Iterator<Item = (Content, Option<Span>)>) {
+        let rows = contents.zip(self.list.len() as u32..u32::MAX);
+        self.list.extend(rows.map(|((content, original), row)| Message {
+            content,
+            row,
+            original,
+            rank: [row + 1, 0, 0, 0],
+        }));
+        self.attributes.rows = self.list.len();
     }
 
     pub fn len(&self) -> usize {

@@ -15,11 +15,11 @@ pub(super) fn to_intake(frames: &[Frame<Chunk>], fault: Option<&str>) -> Intake 
     for Frame { start, end, entry: chunk } in frames {
         let data = intake.arena.adopt(chunk.data.clone());
         intake.positions.extend(start.messages..end.messages);
-        for range in chunk.ranges() {
-            match chunk.fault.as_deref().or(fault) {
-                Some(reason) => intake.push_failure(data.slice(range), reason),
-                None => intake.push((!chunk.is_tombstone).then(|| data.slice(range))),
-            }
+        let messages = chunk.ranges().map(|range| data.slice(range));
+        match chunk.fault.as_deref().or(fault) {
+            Some(reason) => messages.for_each(|bytes| intake.push_failure(bytes, reason)),
+            None if chunk.is_tombstone => messages.for_each(|_| intake.push(None)),
+            None => intake.extend(messages),
         }
     }
     let chunks: Vec<&Chunk> = frames.iter().map(|frame| &frame.entry).collect();

@@ -28,10 +28,9 @@ impl<'a> Decoder<'a> {
         Decoder { schema, shapes: shapes.collect(), keys: Vec::new(), values: Vec::new() }
     }
 
-    /// `datum` must be used up exactly, since bytes left over mean that it was written with another schema.
-    pub fn decode(&mut self, arena: &mut Arena, datum: Span) -> Result<Value, DatumError> {
-        let bytes = arena.share(datum);
-        let mut input = Input { span: datum, bytes: &bytes, at: 0, items_left: bytes.len() + MAX_EMPTY_ITEMS };
+    /// `bytes` is the content of `datum`. It must be used up exactly, since bytes left over mean that it was written with another schema.
+    pub fn decode(&mut self, arena: &mut Arena, datum: Span, bytes: &[u8]) -> Result<Value, DatumError> {
+        let mut input = Input { span: datum, bytes, at: 0, items_left: bytes.len() + MAX_EMPTY_ITEMS };
         self.keys.clear();
         self.values.clear();
         self.any(&self.schema.root, &mut input, arena, 0)?;

@@ -6,4 +6,4 @@ mod write;
 
 pub use parse::{Error, Parser, parse_text};
 pub use stream::{Item, Stream};
-pub use write::{to_string, write};
+pub use write::{Printer, to_string, write};

@@ -67,13 +67,13 @@ impl Parser {
         &mut self,
         arena: &mut Arena,
         message: Span,
+        bytes: &[u8],
         records: &mut Vec<(Value, Span)>,
     ) -> Result<(), Error> {
-        let mark = if arena.bytes(message).starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        let message = message.slice(mark..message.len());
-        let text = arena.share(message);
+        let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let message = message.slice(bytes.len() - text.len()..bytes.len());
         let end = text.trim_ascii_end().len();
-        let mut walk = self.walk(arena, message, &text);
+        let mut walk = self.walk(arena, message, text);
         loop {
             match walk.tokens.peek()? {
                 Peek::Array => {

@@ -2,6 +2,7 @@
 
 use super::Error;
 use super::timestamp::{self, Stamp};
+use crate::scan;
 
 /// Each part is a slice of the line.
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub(super) struct Header<'a> {
     pub rest: &'a [u8],
 }
 
+#[inline(always)]
 pub(super) fn parse(mut line: &[u8]) -> Result<Header<'_>, Error> {
     while let [start @ .., b'\n' | b'\r' | 0] = line {
         line = start;
@@ -28,13 +30,17 @@ pub(super) fn parse(mut line: &[u8]) -> Result<Header<'_>, Error> {
         Some(rest) => priority(rest).map(|(priority, rest)| (Some(priority), rest)).ok_or(Error::BadPriority)?,
         None => (None, line),
     };
-    match rfc5424(rest).or_else(|| rfc3164(rest)) {
+    if let Some(header) = rfc5424(priority, rest) {
+        return Ok(header);
+    }
+    match rfc3164(rest) {
         Some(header) => Ok(Header { priority, ..header }),
         None if priority.is_some() => Ok(Header { priority, body: rest, rest, ..Header::default() }),
         None => Err(Error::NotSyslog),
     }
 }
 
+#[inline]
 fn priority(text: &[u8]) -> Option<(u8, &[u8])> {
     let end = text.iter().take(4).position(|&byte| byte == b'>')?;
     let priority = timestamp::number(&text[..end]).filter(|&priority| priority < 192)?;
@@ -42,28 +48,33 @@ fn priority(text: &[u8]) -> Option<(u8, &[u8])> {
 }
 
 /// Takes the text up to the next space, and that space.
-#[inline]
+#[inline(always)]
 fn word<'a>(text: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let end = text.iter().position(|&byte| byte == b' ').unwrap_or(text.len());
+    let end = scan::until(text, *b" ");
     let word = &text[..end];
     *text = &text[text.len().min(end + 1)..];
     (end > 0).then_some(word)
 }
 
-fn rfc5424(text: &[u8]) -> Option<Header<'_>> {
+#[inline(always)]
+fn rfc5424(priority: Option<u8>, text: &[u8]) -> Option<Header<'_>> {
     let mut rest = text.strip_prefix(b"1 ")?;
-    let mut field = || word(&mut rest).map(|word| (word != b"-").then_some(word));
-    let timestamp = match field()? {
+    let timestamp = match field(&mut rest)? {
         Some(written) => Some((written, timestamp::iso(written)?)),
         None => None,
     };
-    let hostname = field()?;
-    let mut header = Header { version: Some(&text[..1]), timestamp, hostname, body: rest, rest, ..Header::default() };
-    let mut field = || word(&mut rest).map(|word| (word != b"-").then_some(word));
-    if let (Some(app_name), Some(proc_id), Some(msg_id)) = (field(), field(), field()) {
-        header = Header { app_name, proc_id, msg_id, rest, ..header };
-    }
-    Some(header)
+    let (hostname, body) = (field(&mut rest)?, rest);
+    let (app_name, proc_id, msg_id, rest) = match (field(&mut rest), field(&mut rest), field(&mut rest)) {
+        (Some(app_name), Some(proc_id), Some(msg_id)) => (app_name, proc_id, msg_id, rest),
+        _ => (None, None, None, body),
+    };
+    Some(Header { priority, version: Some(&text[..1]), timestamp, hostname, body, app_name, proc_id, msg_id, rest })
+}
+
+/// A word, of which `-` stands for nothing.
+#[inline(always)]
+fn field<'a>(text: &mut &'a [u8]) -> Option<Option<&'a [u8]>> {
+    word(text).map(|word| (word != b"-").then_some(word))
 }
 
 /// `None` if there is no timestamp, as then nothing shows where the header ends.

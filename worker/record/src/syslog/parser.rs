@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::structured::{self, Part};
 use super::{STRUCTURED_DATA, Zone, header};
-use crate::{Arena, Receipt, Shape, Span, TimeUnit, Value};
+use crate::{Arena, Object, Receipt, Shape, Span, TimeUnit, Value};
 
 const FIELDS: [&str; 10] = [
     "priority",
@@ -85,10 +85,16 @@ impl<'a> Parser<'a> {
         Parser { zone, shape, no_elements, attributes, elements, parameters }
     }
 
-    pub fn parse(&mut self, arena: &mut Arena, span: Span, receipt: impl FnOnce() -> Receipt) -> Result<Value, Error> {
-        let bytes = arena.share(span);
-        let (line, receipt) = (Line { span, bytes: &bytes }, LazyCell::new(receipt));
-        let header = header::parse(&bytes).inspect_err(|_| {
+    /// `bytes` is the content of `span`.
+    pub fn parse(
+        &mut self,
+        arena: &mut Arena,
+        span: Span,
+        bytes: &[u8],
+        receipt: impl FnOnce() -> Receipt,
+    ) -> Result<Value, Error> {
+        let (line, receipt) = (Line { span, bytes }, LazyCell::new(receipt));
+        let header = header::parse(bytes).inspect_err(|_| {
             self.attributes = Default::default();
             self.attributes[ATTRIBUTES.len() - 1] = Value::Bool(false);
         })?;
@@ -136,10 +142,11 @@ impl<'a> Parser<'a> {
         let (timestamp, message) = (timestamp.unwrap_or_default(), line.text(message));
         let fields =
             [priority, facility, severity, timestamp, hostname, app_name, proc_id, msg_id, structured_data, message];
-        Ok(Value::Object(arena.object_of_shape(self.shape, &fields)))
+        Ok(Value::Object(arena.object_from(self.shape, fields)))
     }
 
     /// The elements as an object, and the text that follows them.
+    #[inline]
     fn structured_data<'t>(&mut self, arena: &mut Arena, line: &Line, text: &'t [u8]) -> Option<(Value, &'t [u8])> {
         let Parser { elements, parameters, .. } = self;
         let after = structured::walk(text, |part| match part {
@@ -172,28 +179,35 @@ struct Members {
 }
 
 impl Members {
-    /// The values of a name that repeats become an array.
+    #[inline]
     fn finish(&mut self, arena: &mut Arena) -> Value {
-        self.latest_shape =
-            self.latest_shape.filter(|&shape| arena.has_keys(shape, &self.keys)).or_else(|| arena.shape(&self.keys));
-        let object = match self.latest_shape {
-            Some(shape) => arena.object_of_shape(shape, &self.values),
-            None => {
-                let mut groups = HashMap::<Vec<u8>, Vec<Value>>::default();
-                for (&key, &value) in self.keys.iter().zip(&self.values) {
-                    groups.entry(arena.bytes(key).to_vec()).or_default().push(value);
-                }
-                let gathered = groups.into_iter().map(|(key, values)| match values[..] {
-                    [only] => (key, only),
-                    _ => (key, Value::Array(arena.array(&values))),
-                });
-                let gathered: HashMap<Vec<u8>, Value> = gathered.collect();
-                let values: Vec<Value> = self.keys.iter().map(|&key| gathered[arena.bytes(key)]).collect();
-                arena.object(&self.keys, &values)
-            }
+        let object = match (self.latest_shape.filter(|&shape| arena.has_keys(shape, &self.keys)), &self.values[..]) {
+            (Some(shape), &[only]) => arena.object_from(shape, [only]),
+            (Some(shape), values) => arena.object_of_shape(shape, values),
+            (None, _) => self.of_another_shape(arena),
         };
         self.keys.clear();
         self.values.clear();
         Value::Object(object)
+    }
+
+    /// The values of a name that repeats become an array.
+    #[cold]
+    fn of_another_shape(&mut self, arena: &mut Arena) -> Object {
+        self.latest_shape = arena.shape(&self.keys);
+        if let Some(shape) = self.latest_shape {
+            return arena.object_of_shape(shape, &self.values);
+        }
+        let mut groups = HashMap::<Vec<u8>, Vec<Value>>::default();
+        for (&key, &value) in self.keys.iter().zip(&self.values) {
+            groups.entry(arena.bytes(key).to_vec()).or_default().push(value);
+        }
+        let gathered = groups.into_iter().map(|(key, values)| match values[..] {
+            [only] => (key, only),
+            _ => (key, Value::Array(arena.array(&values))),
+        });
+        let gathered: HashMap<Vec<u8>, Value> = gathered.collect();
+        let values: Vec<Value> = self.keys.iter().map(|&key| gathered[arena.bytes(key)]).collect();
+        arena.object(&self.keys, &values)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::scan;
+
 /// The attribute that holds the structured data as it was written. `NAME.id.parameter` is derived from it.
 pub const STRUCTURED_DATA: &str = "syslog.structuredData";
 
@@ -12,9 +14,10 @@ pub(super) enum Part<'a> {
 }
 
 /// Visits the parts at the start of `text`, and returns what follows them. `None` if they are malformed.
+#[inline(always)]
 pub(super) fn walk<'a>(mut text: &'a [u8], mut visit: impl FnMut(Part<'a>)) -> Option<&'a [u8]> {
     let name = |text: &mut &'a [u8]| {
-        let length = text.iter().position(|byte| matches!(byte, b' ' | b'=' | b']' | b'"'))?;
+        let length = scan::until(text, *b" =]\"");
         text.split_off(..length).filter(|name| !name.is_empty())
     };
     while let Some(element) = text.strip_prefix(b"[") {
@@ -28,8 +31,12 @@ pub(super) fn walk<'a>(mut text: &'a [u8], mut visit: impl FnMut(Part<'a>)) -> O
             let name = name(&mut text)?;
             text = text.strip_prefix(b"=")?.trim_ascii_start().strip_prefix(b"\"")?;
             let mut length = 0;
-            while *text.get(length)? != b'"' {
-                length += if text[length] == b'\\' { 2 } else { 1 };
+            loop {
+                length += scan::until(text.get(length..)?, *b"\"\\");
+                if *text.get(length)? == b'"' {
+                    break;
+                }
+                length += 2;
             }
             visit(Part::Parameter(name, &text[..length]));
             text = &text[length + 1..];
@@ -39,8 +46,9 @@ pub(super) fn walk<'a>(mut text: &'a [u8], mut visit: impl FnMut(Part<'a>)) -> O
 }
 
 /// A backslash before anything but `"`, `\` and `]` stays.
+#[inline]
 pub(super) fn unescape(value: &[u8]) -> Cow<'_, [u8]> {
-    if !value.contains(&b'\\') {
+    if value.iter().all(|&byte| byte != b'\\') {
         return value.into();
     }
     let mut bytes = value.iter().copied().peekable();

@@ -5,7 +5,7 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 
-use crate::{TimeUnit, Value};
+use crate::{TimeUnit, Value, time};
 
 const MONTHS: [&[u8]; 12] =
     [b"jan", b"feb", b"mar", b"apr", b"may", b"jun", b"jul", b"aug", b"sep", b"oct", b"nov", b"dec"];
@@ -23,7 +23,14 @@ impl Zone {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stamp {
+pub(super) enum Stamp {
+    /// Nanoseconds since 1970.
+    Exact(i64),
+    Civil(Civil),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Civil {
     year: Option<i16>,
     month: i8,
     day: i8,
@@ -32,8 +39,18 @@ pub(super) struct Stamp {
 }
 
 impl Stamp {
-    /// Without a year, it is the one that brings the time nearest to the receipt.
+    #[inline]
     pub fn resolve(self, zone: &Zone, received_millis: impl FnOnce() -> i64) -> Option<Value> {
+        match self {
+            Stamp::Exact(nanos) => Some(Value::Timestamp(TimeUnit::Nanos, nanos)),
+            Stamp::Civil(civil) => civil.resolve(zone, received_millis()),
+        }
+    }
+}
+
+impl Civil {
+    /// Without a year, it is the one that brings the time nearest to the receipt.
+    fn resolve(self, zone: &Zone, received_millis: i64) -> Option<Value> {
         let in_year = |year| {
             let civil = DateTime::from_parts(Date::new(year, self.month, self.day).ok()?, self.time);
             self.offset.map_or_else(|| zone.0.to_timestamp(civil), |offset| offset.to_timestamp(civil)).ok()
@@ -41,7 +58,7 @@ impl Stamp {
         let instant = match self.year {
             Some(year) => in_year(year)?,
             None => {
-                let received = Timestamp::from_millisecond(received_millis()).ok()?;
+                let received = Timestamp::from_millisecond(received_millis).ok()?;
                 let year = Offset::UTC.to_datetime(received).year();
                 (year - 1..=year + 1)
                     .filter_map(in_year)
@@ -55,20 +72,18 @@ impl Stamp {
     }
 }
 
+#[inline]
 pub(super) fn number(digits: &[u8]) -> Option<u32> {
     let is_number = (1..10).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
     is_number.then(|| digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0')))
 }
 
+#[inline]
 pub(super) fn iso(text: &[u8]) -> Option<Stamp> {
-    let pieces = Pieces::parse(text).ok()?;
-    let date = pieces.date();
-    Some(Stamp {
-        year: Some(date.year()),
-        month: date.month(),
-        day: date.day(),
-        time: pieces.time()?,
-        offset: pieces.to_numeric_offset(),
+    time::parse_rfc3339(text).map(Stamp::Exact).or_else(|| {
+        let pieces = Pieces::parse(text).ok()?;
+        let (date, time, offset) = (pieces.date(), pieces.time()?, pieces.to_numeric_offset());
+        Some(Stamp::Civil(Civil { year: Some(date.year()), month: date.month(), day: date.day(), time, offset }))
     })
 }
 
@@ -123,5 +138,5 @@ fn bsd(words: &mut Words) -> Option<Stamp> {
     if is_utc.is_some_and(|is_utc| is_utc || late_year.is_some() || ahead.text[ahead.end..].starts_with(b": %")) {
         (words.end, year) = (ahead.end, year.or(late_year));
     }
-    Some(Stamp { year, month, day, time, offset: (is_utc == Some(true)).then_some(Offset::UTC) })
+    Some(Stamp::Civil(Civil { year, month, day, time, offset: (is_utc == Some(true)).then_some(Offset::UTC) }))
 }

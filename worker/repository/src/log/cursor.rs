@@ -9,8 +9,7 @@ use crate::{Disk, DiskFile, Open};
 pub(super) const FILE_NAME: &str = "cursor";
 
 pub(super) fn read(disk: &dyn Disk, directory: &Path) -> Option<Position> {
-    let mut bytes = [0; 20];
-    disk.open(&directory.join(FILE_NAME), Open::Read).ok()?.read_at(&mut bytes, 0).ok()?;
+    let bytes = disk.open(&directory.join(FILE_NAME), Open::Read).ok()?.read_at(0, 20).ok()?;
     let (mut position, checksum) = bytes.split_at(16);
     (crc32fast::hash(position).to_le_bytes() == checksum).then(|| Position::get(&mut position))
 }

@@ -42,8 +42,7 @@ impl Segment {
     }
 
     fn read(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; (range.end - range.start) as usize];
-        self.file.read_at(&mut bytes, range.start - self.base.bytes).map(|()| bytes)
+        self.file.read_at(range.start - self.base.bytes, (range.end - range.start) as usize)
     }
 
     /// May read on up to `limit`, before which nothing changes any more.

@@ -13,8 +13,8 @@ use super::segment::{self, Segment};
 use super::{Position, Reader, cursor, frame};
 use crate::{Disk, DiskFile, Entry, Open};
 
-/// Frames are gathered up to this size for one write, which stays in the processor's cache.
-const WRITE_BYTES: usize = 256 << 10;
+/// Writes end at multiples of this where they can, which lets the kernel use large pages for them.
+const WRITE_BYTES: usize = 512 << 10;
 
 #[derive(Clone)]
 pub(crate) struct Storage {
@@ -127,15 +127,19 @@ impl<E: Entry> Log<E> {
             Some(segment) if end.bytes - segment.base.bytes < self.storage.segment_bytes => segment,
             _ => self.start_segment(end)?,
         };
-        let mut entries = entries.into_iter().peekable();
-        while entries.peek().is_some() {
-            let offset = end.bytes - segment.base.bytes;
-            buffer.clear();
-            while let Some(entry) = entries.next_if(|_| buffer.len() < WRITE_BYTES) {
-                end = frame::encode(entry, end, buffer);
+        let mut offset = end.bytes - segment.base.bytes;
+        buffer.clear();
+        for entry in entries {
+            end = frame::encode(entry, end, buffer);
+            let aligned =
+                ((offset as usize + buffer.len()) / WRITE_BYTES * WRITE_BYTES).saturating_sub(offset as usize);
+            if aligned > 0 {
+                segment.file.write_at(&buffer[..aligned], offset)?;
+                buffer.drain(..aligned);
+                offset += aligned as u64;
             }
-            segment.file.write_at(buffer, offset)?;
         }
+        segment.file.write_at(buffer, offset)?;
         segment.file.sync()?;
         buffer.clear();
         buffer.shrink_to(4 * WRITE_BYTES);

@@ -204,12 +204,14 @@ impl DiskFile for Handle {
         Ok(self.file.lock().cached.len() as u64)
     }
 
-    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-        let file = self.file.lock();
-        buffer.copy_from_slice(
-            file.cached.get(offset as usize..offset as usize + buffer.len()).ok_or(ErrorKind::UnexpectedEof)?,
-        );
-        Ok(())
+    fn read_at(&self, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+        Ok(self
+            .file
+            .lock()
+            .cached
+            .get(offset as usize..offset as usize + length)
+            .ok_or(ErrorKind::UnexpectedEof)?
+            .to_vec())
     }
 
     /// A write that fails may have done a part of its work.

@@ -35,6 +35,7 @@ impl Sink for PublishKafka {
         let mut writing = writing::start(self.settings.writer.as_ref());
         let (mut bytes, mut records) = (Vec::new(), Vec::with_capacity(input.len()));
         for (index, (message, key)) in input.list.iter().zip(keys).enumerate() {
+            writing::reserve(&mut bytes, index, input.len());
             let start = bytes.len();
             let written = writing::write(&mut writing, &batch.arena, message.content, &mut bytes);
             match written.map_err(|error| error.to_string()).and(key) {

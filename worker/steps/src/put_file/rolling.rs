@@ -12,12 +12,16 @@ use foldhash::HashMap;
 use tempfile::TempPath;
 use weirline_engine::{Ack, Failures};
 
+use super::direct::Direct;
 use super::names::marked;
 use super::staging::Staging;
 use super::writer::{Output, Part};
 
 /// Further files are opened for each write.
 const MAX_DESCRIPTORS: usize = 128;
+/// This many files at a time are written directly, once they have grown to that size.
+const MAX_DIRECT: usize = 4;
+const DIRECT_FROM_BYTES: u64 = 2 << 20;
 /// Beyond either of these, the oldest file is closed early.
 const MAX_FILES: usize = 10_000;
 const MAX_ACKS: usize = 50_000;
@@ -27,12 +31,28 @@ struct Growing {
     path: PathBuf,
     temporary: TempPath,
     descriptor: Option<File>,
+    direct: Option<Direct>,
     size: u64,
     deadline: Instant,
     acks: Vec<Ack>,
 }
 
 impl Growing {
+    fn append(&mut self, output: &mut Output, bytes: &[u8]) -> Result<(), String> {
+        if let Some(direct) = &mut self.direct {
+            let mut rest = bytes;
+            output.insist(|_| direct.append(&mut rest));
+        } else {
+            output.attempt(|_| match self.with_file(|open| open.write_all_at(bytes, self.size)) {
+                // It has been deleted, which closing it will find.
+                Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+                outcome => outcome,
+            })?;
+        }
+        self.size += bytes.len() as u64;
+        Ok(())
+    }
+
     fn with_file(&self, work: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
         match &self.descriptor {
             Some(file) => work(file),
@@ -48,6 +68,7 @@ pub(super) struct Rolling {
     numbers: HashMap<PathBuf, u64>,
     next_number: u64,
     descriptors: usize,
+    direct_files: usize,
     acks: usize,
 }
 
@@ -68,14 +89,18 @@ impl Rolling {
                 let fitting = left.partition_point(|(_, end)| file.size + (end - start) as u64 <= max_bytes);
                 let count = fitting.max((file.size == 0).into());
                 if let Some(&(_, end)) = left[..count].last() {
-                    output.attempt(|_| {
-                        match file.with_file(|open| open.write_all_at(&part.bytes[start..end], file.size)) {
-                            // It has been deleted, which closing it will find.
-                            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-                            outcome => outcome,
-                        }
-                    })?;
-                    (file.size, start, left) = (file.size + (end - start) as u64, end, &left[count..]);
+                    let was_small = file.size < DIRECT_FROM_BYTES;
+                    file.append(output, &part.bytes[start..end])?;
+                    (start, left) = (end, &left[count..]);
+                    // A file that will be compressed is about to be read again.
+                    if was_small
+                        && file.size >= DIRECT_FROM_BYTES
+                        && self.direct_files < MAX_DIRECT
+                        && output.staging.compression.is_none()
+                    {
+                        file.direct = Direct::open(&file.temporary, file.size).ok();
+                        self.direct_files += usize::from(file.direct.is_some());
+                    }
                     file.acks.push(ack.share());
                     self.acks += 1;
                 }
@@ -102,8 +127,10 @@ impl Rolling {
         self.next_number += 1;
         let (path, deadline) = (part.path.clone(), Instant::now() + max_age);
         self.numbers.insert(path.clone(), self.next_number);
-        self.files
-            .insert(self.next_number, Growing { path, temporary, descriptor, size: 0, deadline, acks: Vec::new() });
+        self.files.insert(
+            self.next_number,
+            Growing { path, temporary, descriptor, direct: None, size: 0, deadline, acks: Vec::new() },
+        );
         Ok(self.next_number)
     }
 
@@ -129,6 +156,7 @@ impl Rolling {
             let mut file = self.files.remove(&number).expect("it is open");
             self.numbers.remove(&file.path);
             self.descriptors -= usize::from(file.descriptor.is_some());
+            self.direct_files -= usize::from(file.direct.is_some());
             self.acks -= file.acks.len();
             let acks = std::mem::take(&mut file.acks);
             match if acks.is_empty() { Ok(()) } else { publish(output, file) } {
@@ -150,6 +178,9 @@ impl Rolling {
 /// After an error the content cannot be trusted, and only its source still has the messages.
 fn publish(output: &mut Output, file: Growing) -> io::Result<()> {
     let is_plain = output.staging.compression.is_none();
+    if let Some(direct) = &file.direct {
+        output.insist(|_| direct.flush());
+    }
     file.with_file(|open| {
         if open.metadata()?.len() < file.size {
             return Err(io::Error::other("it has been cut short"));

@@ -72,28 +72,39 @@ impl PutFile {
         let text = |value: Value| if let Value::Text(text) = value { arena.bytes(text) } else { &[] };
         let mut writing = writing::start(self.settings.writer.as_ref());
         let (mut parts, mut places) = (Vec::<Part>::new(), HashMap::<Destination, usize>::default());
+        let is_uniform =
+            self.is_rolling() && matches!((&directories, &filenames), (Column::Constant(_), Column::Constant(_)));
+        let mut latest: Option<(bool, usize)> = None;
         for (index, message) in input.list.iter().enumerate() {
-            let mut add = || -> Result<(), String> {
+            let is_record = matches!(message.content, Content::Record(_));
+            let mut find_part = || -> Result<usize, String> {
                 let directory =
                     directories.get(message.row).as_ref().map_err(|error| format!("the directory: {error}"))?;
                 let filename = filenames.get(message.row).as_ref().map_err(|error| format!("the filename: {error}"))?;
-                let destination =
-                    (text(*directory), filename.map(text).ok_or(matches!(message.content, Content::Record(_))));
-                let place = match places.get(&destination) {
-                    Some(&place) if self.is_rolling() => place,
-                    _ => {
-                        parts.push(self.new_part(destination)?);
-                        places.insert(destination, parts.len() - 1);
-                        parts.len() - 1
-                    }
-                };
-                let Part { bytes, messages, .. } = &mut parts[place];
+                let destination = (text(*directory), filename.map(text).ok_or(is_record));
+                if let Some(&place) = places.get(&destination).filter(|_| self.is_rolling()) {
+                    return Ok(place);
+                }
+                parts.push(self.new_part(destination)?);
+                places.insert(destination, parts.len() - 1);
+                Ok(parts.len() - 1)
+            };
+            let place = match latest {
+                Some((was_record, place)) if is_uniform && was_record == is_record => Ok(place),
+                _ => find_part(),
+            };
+            let written = place.and_then(|place| {
+                latest = Some((is_record, place));
+                let (is_only, Part { bytes, messages, .. }) = (parts.len() == 1, &mut parts[place]);
+                if is_only {
+                    writing::reserve(bytes, index, input.len());
+                }
                 writing::write(&mut writing, arena, message.content, bytes).map_err(|error| error.to_string())?;
                 bytes.extend(self.is_rolling().then_some(b'\n'));
                 messages.push((index, bytes.len()));
                 Ok(())
-            };
-            if let Err(reason) = add() {
+            });
+            if let Err(reason) = written {
                 failures.add(index, reason);
             }
         }
