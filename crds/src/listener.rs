@@ -64,8 +64,8 @@ pub enum ClientAuth {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Frames {
-    /// How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows with
-    /// `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
+    /// How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows
+    /// with `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
     pub framing: Option<Framing>,
     /// The text between messages. The default is a newline.
     pub delimiter: Option<String>,

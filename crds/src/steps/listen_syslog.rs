@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Connections, Frames, Listener};
 
-/// Takes syslog over TCP or UDP, through a synced queue on disk, and parses it with the `syslog` reader unless another is
-/// given. Sets `syslog.sender`, `syslog.port` and `syslog.protocol`.
+/// Takes syslog over TCP or UDP, through a synced queue on disk, and parses it with the `syslog` reader unless another
+/// is given. Sets `syslog.sender`, `syslog.port` and `syslog.protocol`.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListenSyslog {

@@ -1,7 +1,8 @@
 //! One bound on the worker's memory.
 //!
-//! Three sixteenths of it are for batches, and an eighth for the buffers of clients and listeners. The rest is a reserve: for the
-//! program itself, for what the allocator keeps, and for batches that grow more than expected, as only admission waits.
+//! Three sixteenths of it are for batches, and an eighth for the buffers of clients and listeners. The rest is a
+//! reserve: for the program itself, for what the allocator keeps, and for batches that grow more than expected, as only
+//! admission waits.
 
 use std::sync::Arc;
 

@@ -57,7 +57,8 @@ pub(crate) async fn carry(source: &SourceState, intake: Intake, mut ticket: Tick
                 }
             });
             if ahead.is_empty() {
-                // What waits for the sinks needs only its bytes, and the next batch can use this memory while it is cached.
+                // What waits for the sinks needs only its bytes, and the next batch can use this memory while it is
+                // cached.
                 trip.batch.arena.discard_containers();
             }
             ticket.permit.iter_mut().for_each(|permit| permit.resize(trip.batch.arena.footprint() + trip.held_bytes));

@@ -42,8 +42,8 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// `confirmed` ends when each message is confirmed, or is among the failures, and holds `bytes` of memory until then.
-    /// An error stops the flow.
+    /// `confirmed` ends when each message is confirmed, or is among the failures, and holds `bytes` of memory until
+    /// then. An error stops the flow.
     pub fn new(bytes: usize, confirmed: impl Future<Output = anyhow::Result<Failures>> + Send + 'static) -> Delivery {
         Delivery { bytes, confirmed: Box::pin(confirmed), held: None }
     }

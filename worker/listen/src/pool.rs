@@ -1,7 +1,7 @@
 //! Bounds the memory that a listener's connections hold between the socket and the queue.
 //!
-//! When the pool is used up, each connection may still hold a little, so that short messages keep flowing. One at a time
-//! may overdraw it to finish a long message, so that connections with unfinished ones cannot block each other.
+//! When the pool is used up, each connection may still hold a little, so that short messages keep flowing. One at a
+//! time may overdraw it to finish a long message, so that connections with unfinished ones cannot block each other.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;

@@ -80,7 +80,8 @@ impl Reader<'_> {
         self.read_until(Some(Instant::now() + LINGER)).await
     }
 
-    /// What still comes gets no reply, so it is sent again. Closing with it unread would discard the replies in transit.
+    /// What still comes gets no reply, so it is sent again. Closing with it unread would discard the replies in
+    /// transit.
     async fn close_relp(&mut self) -> io::Result<bool> {
         let farewell = async {
             self.stream.write_all(SERVER_CLOSE).await?;

@@ -113,7 +113,8 @@ fn configure(files: &[Vec<u8>], client_auth: ClientAuth) -> anyhow::Result<Arc<S
     let mut config = builder
         .with_single_cert(certificates(&files[0], "certificate")?, key)
         .context("the certificate does not suit its key")?;
-    // A sender that only writes never reads a ticket, so its close would be a reset, which can discard its last messages.
+    // A sender that only writes never reads a ticket, so its close would be a reset, which can discard its last
+    // messages.
     config.send_tls13_tickets = 0;
     Ok(config.into())
 }

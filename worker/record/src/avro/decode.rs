@@ -28,7 +28,8 @@ impl<'a> Decoder<'a> {
         Decoder { schema, shapes: shapes.collect(), keys: Vec::new(), values: Vec::new() }
     }
 
-    /// `bytes` is the content of `datum`. It must be used up exactly, since bytes left over mean that it was written with another schema.
+    /// `bytes` is the content of `datum`. It must be used up exactly, since bytes left over mean that it was written
+    /// with another schema.
     pub fn decode(&mut self, arena: &mut Arena, datum: Span, bytes: &[u8]) -> Result<Value, DatumError> {
         let mut input = Input { span: datum, bytes, at: 0, items_left: bytes.len() + MAX_EMPTY_ITEMS };
         self.keys.clear();

@@ -130,7 +130,8 @@ fn bsd(words: &mut Words) -> Option<Stamp> {
     let time = words.next_if(|word| str::from_utf8(word).ok().filter(|time| time.contains(':'))?.parse().ok())?;
     let mut year = year.or_else(|| words.next_if(parse_year));
 
-    // Capitals here may as well be a host or a tag. They are a zone if they say UTC, or if a year or a Cisco code follows.
+    // Capitals here may as well be a host or a tag. They are a zone if they say UTC, or if a year or a Cisco code
+    // follows.
     let mut ahead = Words { ..*words };
     let is_zone = |word: &[u8]| (2..6).contains(&word.len()) && word.iter().all(u8::is_ascii_uppercase);
     let is_utc = ahead.next_if(|word| is_zone(word).then(|| word == b"UTC" || word == b"GMT"));

@@ -1,4 +1,5 @@
-//! Sends parcels a window at a time, and keeps each partition's order through the errors that librdkafka does not retry.
+//! Sends parcels a window at a time, and keeps each partition's order through the errors that librdkafka does not
+//! retry.
 
 use std::sync::mpsc;
 use std::time::Duration;
