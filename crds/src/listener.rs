@@ -30,7 +30,7 @@ pub struct Listener {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Connections {
-    /// Further connections wait to be accepted. The default is 16384.
+    /// Further connections wait to be accepted. The default is 16384, but 2048 for HTTP.
     pub max_connections: Option<NonZeroU32>,
     /// Closes a connection that has sent nothing for this long. By default only HTTP does, after 2 minutes.
     pub idle_timeout: Option<Duration>,

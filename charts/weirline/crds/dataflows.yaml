@@ -337,7 +337,9 @@ spec:
                           nullable: true
                           type: integer
                         maxConnections:
-                          description: Further connections wait to be accepted. The default is 16384.
+                          description: >-
+                            Further connections wait to be accepted. The default is 16384, but 2048 for
+                            HTTP.
                           minimum: 1.0
                           nullable: true
                           type: integer
@@ -501,7 +503,9 @@ spec:
                           nullable: true
                           type: integer
                         maxConnections:
-                          description: Further connections wait to be accepted. The default is 16384.
+                          description: >-
+                            Further connections wait to be accepted. The default is 16384, but 2048 for
+                            HTTP.
                           minimum: 1.0
                           nullable: true
                           type: integer
@@ -637,8 +641,8 @@ spec:
                       type: object
                     listenSyslog:
                       description: |-
-                        Takes syslog over TCP or UDP, through a synced queue on disk, and parses it with the `syslog` reader unless another is
-                        given. Sets `syslog.sender`, `syslog.port` and `syslog.protocol`.
+                        Takes syslog over TCP or UDP, through a synced queue on disk, and parses it with the `syslog` reader unless another
+                        is given. Sets `syslog.sender`, `syslog.port` and `syslog.protocol`.
                       properties:
                         concurrency:
                           description: Threads that read from the sockets. The default is one for every four cores.
@@ -652,8 +656,8 @@ spec:
                           type: string
                         framing:
                           description: |-
-                            How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows with
-                            `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
+                            How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows
+                            with `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
                           enum:
                           - delimiter
                           - octetCount
@@ -676,7 +680,9 @@ spec:
                           nullable: true
                           type: integer
                         maxConnections:
-                          description: Further connections wait to be accepted. The default is 16384.
+                          description: >-
+                            Further connections wait to be accepted. The default is 16384, but 2048 for
+                            HTTP.
                           minimum: 1.0
                           nullable: true
                           type: integer
@@ -818,9 +824,9 @@ spec:
                       - port
                       type: object
                     listenTcp:
-                      description: >-
-                        Takes messages from TCP connections, through a synced queue on disk. Sets
-                        `tcp.sender`, `tcp.port` and `line.number`.
+                      description: |-
+                        Takes messages from TCP connections, through a synced queue on disk. Sets `tcp.sender`, `tcp.port` and
+                        `line.number`.
                       properties:
                         concurrency:
                           description: Threads that read from the sockets. The default is one for every four cores.
@@ -834,8 +840,8 @@ spec:
                           type: string
                         framing:
                           description: |-
-                            How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows with
-                            `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
+                            How a stream is cut into messages: at a `delimiter`, by `octetCount` as in RFC 6587, or as each message shows
+                            with `detect`. The default is `detect` for syslog, and otherwise `delimiter`.
                           enum:
                           - delimiter
                           - octetCount
@@ -858,7 +864,9 @@ spec:
                           nullable: true
                           type: integer
                         maxConnections:
-                          description: Further connections wait to be accepted. The default is 16384.
+                          description: >-
+                            Further connections wait to be accepted. The default is 16384, but 2048 for
+                            HTTP.
                           minimum: 1.0
                           nullable: true
                           type: integer

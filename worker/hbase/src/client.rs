@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytes::Bytes;
 use foldhash::HashMap;
@@ -25,6 +26,7 @@ pub struct Client {
 struct Pool {
     turns: Semaphore,
     idle: Mutex<Vec<Connection>>,
+    failures: AtomicU64,
 }
 
 impl Client {
@@ -43,7 +45,8 @@ impl Client {
         server: &str,
         call: Call<'_, impl Message>,
     ) -> Result<(Reply, Bytes), Error> {
-        let new_pool = || Arc::new(Pool { turns: Semaphore::new(CALLS_PER_SERVER), idle: Mutex::default() });
+        let new_pool =
+            || Arc::new(Pool { turns: Semaphore::new(CALLS_PER_SERVER), idle: Mutex::default(), failures: 0.into() });
         let pool = self.pools.lock().entry(server.into()).or_insert_with(new_pool).clone();
         let answer =
             pool.call(server, &call).await.map_err(|cause| Error::Connection { server: server.into(), cause })?;
@@ -57,7 +60,20 @@ impl Pool {
         server: &str,
         call: &Call<'_, impl Message>,
     ) -> io::Result<Answer<Reply>> {
+        let failures = self.failures.load(Relaxed);
         let _turn = self.turns.acquire().await.expect("the semaphore is never closed");
+        // Those that queued for a dead server must look for their regions again, not each wait for its own timeout.
+        if self.failures.load(Relaxed) != failures {
+            return Err(io::Error::other("an earlier call to it failed"));
+        }
+        self.call_now(server, call).await.inspect_err(|_| _ = self.failures.fetch_add(1, Relaxed))
+    }
+
+    async fn call_now<Reply: Message + Default>(
+        &self,
+        server: &str,
+        call: &Call<'_, impl Message>,
+    ) -> io::Result<Answer<Reply>> {
         let idle = self.idle.lock().pop();
         let mut connection = match idle {
             Some(connection) => connection,

@@ -10,16 +10,16 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use weirline_plan::actions::Transport;
+use weirline_plan::actions::{Transport, Wire};
 
-use crate::connection;
 use crate::listener::Shared;
+use crate::{connection, http};
 
 const MAX_CONNECTIONS: u32 = 16_384;
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(crate) async fn serve(shared: Arc<Shared>, socket: std::net::TcpListener) -> io::Result<()> {
-    let Transport::Tcp(settings, _) = &shared.settings.transport else { unreachable!("only TCP has connections") };
+    let Transport::Tcp(settings, wire) = &shared.settings.transport else { unreachable!("only TCP has connections") };
     let (context, labels) = (&shared.context, [("step", shared.context.name())]);
     let open = context.metrics().gauge("connections", "Connections that are open.", &labels);
     let errors = context.metrics().counter("connection_errors_total", "Connections that ended in an error.", &labels);
@@ -43,7 +43,8 @@ pub(crate) async fn serve(shared: Arc<Shared>, socket: std::net::TcpListener) ->
     };
 
     // Beyond the limit, connections wait in the kernel. Refusing them would lose what their senders have written.
-    let places = Arc::new(Semaphore::new(settings.max_connections.map_or(MAX_CONNECTIONS, Into::into) as usize));
+    let default = if let Wire::Http { .. } = wire { http::MAX_CONNECTIONS } else { MAX_CONNECTIONS };
+    let places = Arc::new(Semaphore::new(settings.max_connections.map_or(default, Into::into) as usize));
     let (listener, mut backoff) = (TcpListener::from_std(socket)?, context.backoff());
     let next = async || (places.clone().acquire_owned().await.ok(), listener.accept().await);
     while let Some((place, accepted)) = context.stopping().run_until_cancelled(next()).await {

@@ -26,7 +26,9 @@ const IDLE_TIME: Duration = Duration::from_mins(2);
 const BODY_TIME: Duration = Duration::from_mins(1);
 /// How long a request waits for memory, or for the disk.
 const WAIT_TIME: Duration = Duration::from_secs(10);
-const MAX_HEAD_BYTES: usize = 64 << 10;
+const MAX_HEAD_BYTES: usize = 32 << 10;
+/// Each may keep a buffer as large as a head, which the pool does not see.
+pub(crate) const MAX_CONNECTIONS: u32 = 2048;
 
 type Refusal = (StatusCode, &'static str);
 
@@ -121,7 +123,10 @@ impl Endpoint<'_> {
             let frame = frame.map_err(|_| (StatusCode::BAD_REQUEST, "the body is incomplete\n"))?;
             data.extend_from_slice(frame.data_ref().map_or(&[], |bytes| bytes));
             share.set(data.len());
-            self.make_room(data.len(), share).await?;
+            // Only a body of a stated length is known to have ended, and that length has been checked.
+            if !body.is_end_stream() {
+                self.make_room(data.len(), share).await?;
+            }
         }
         Ok(data)
     }

@@ -144,6 +144,9 @@ impl Reader<'_> {
             }
         }
         self.share.set(self.framer.held_bytes());
+        if !self.share.is_overdrawing() {
+            self.overdraft_time = Duration::ZERO;
+        }
         if !replies.is_empty() {
             let reply = async { self.stream.write_all(&replies).await.and(self.stream.flush().await) };
             timeout(WRITE_TIME, reply).await??;

@@ -130,3 +130,13 @@ fn a_datum_that_lies_is_refused() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_number_stays_a_number_in_a_union_that_has_a_string_first() {
+    for (number_type, text) in [("double", "5"), ("float", "1.5"), ("long", "7.0")] {
+        let schema =
+            format!(r#"{{"type":"record","name":"r","fields":[{{"name":"v","type":["string","{number_type}"]}}]}}"#);
+        let datum = encode(&schema, &format!(r#"{{"v":{text}}}"#)).unwrap();
+        assert_eq!(datum[0], 2, "{text} should take the second branch, {number_type}");
+    }
+}

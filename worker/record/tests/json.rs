@@ -33,7 +33,7 @@ fn read_message(message: &[u8]) -> Result<Vec<Vec<u8>>, String> {
 
 /// Each item as `LINE record` or `LINE !text`.
 fn read_stream(text: &str, piece_bytes: usize, max_record_bytes: usize) -> Vec<String> {
-    let mut stream = json::Stream::new(max_record_bytes);
+    let mut stream = json::Stream::new(max_record_bytes, usize::MAX);
     let (mut pending, mut described) = (Vec::new(), Vec::new());
     let pieces = text.as_bytes().chunks(piece_bytes).map(|piece| (piece, false));
     for (piece, is_last) in pieces.chain([(&[][..], true)]) {
@@ -162,4 +162,18 @@ fn mutated_text_is_judged_as_serde_json_judges_it() {
         });
         assert_eq!(ours, serde_json::from_str(&text).ok(), "{text}");
     }
+}
+
+#[test]
+fn a_broken_array_line_leaves_later_arrays_whole() {
+    let items = read_stream("[{\"a\":1},{bad}]\n[{\"a\":2}]\n[{\"a\":3}]\n", 100, 100);
+    let records = items.iter().filter(|item| item.contains("{\"a\":") && !item.contains('['));
+    assert_eq!((items.len(), records.count()), (4, 3), "{items:?}");
+}
+
+#[test]
+fn a_message_that_would_grow_out_of_proportion_is_refused() {
+    assert!(read_message(&b"{}".repeat(500_001)).unwrap_err().contains("more than 500000 records"));
+    let numbers = format!("{{\"a\":[{}1]}}", "1,".repeat(2_000_000));
+    assert!(read_message(numbers.as_bytes()).unwrap_err().contains("more than 2000000 values"));
 }

@@ -6,13 +6,23 @@ use bytes::Bytes;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::sync::mpsc;
-use weirline_engine::{BATCH_BYTES, Intake, Source, SourceContext};
+use tokio::time::timeout;
+use weirline_engine::{BATCH_BYTES, BATCH_MESSAGES, Intake, Source, SourceContext};
 use weirline_record::{Span, Value, json};
 
 /// The longest line, or record.
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
 /// A batch that is not full closes when no more has come for this long.
 const LINGER: Duration = Duration::from_millis(2);
+/// At a stop, how long a read that has begun may take to return.
+const LAST_READ_TIME: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy)]
+enum Ending {
+    Closed,
+    /// By a stop or an error, so the last line may be incomplete.
+    Cut,
+}
 
 pub(crate) struct ReadStdin {
     pub reads_json: bool,
@@ -24,24 +34,33 @@ impl Source for ReadStdin {
             context.report_started();
             let (mut pieces, mut lane) = (read_in_background()?, context.lane("stdin"));
             let mut splitter = match self.reads_json {
-                true => Splitter::Json(json::Stream::new(MAX_MESSAGE_BYTES)),
+                true => Splitter::Json(json::Stream::new(MAX_MESSAGE_BYTES, BATCH_MESSAGES)),
                 false => Splitter::Lines { next_line: 1, in_long_line: false },
             };
             let (mut pending, mut is_whole) = (Vec::new(), true);
             let ending = loop {
-                let ending = context.stopping().run_until_cancelled(fill(&mut pieces, &mut pending)).await;
-                let ending = ending.unwrap_or_else(|| {
-                    // What has been read cannot be read again.
-                    pieces.close();
-                    pending.extend(std::iter::from_fn(|| pieces.try_recv().ok()?.ok()).flatten());
-                    Some(Ok(()))
-                });
-                let text = Bytes::from(pending);
-                let (intake, used) = splitter.split(text.clone(), ending.is_some());
-                pending = text[used..].to_vec();
-                is_whole &= intake.is_empty() || context.submit(&mut lane, intake).await;
+                let ending = match context.stopping().run_until_cancelled(fill(&mut pieces, &mut pending)).await {
+                    Some(ending) => ending.map(|read| read.map(|()| Ending::Closed)),
+                    None => {
+                        // What has been read cannot be read again.
+                        pieces.close();
+                        while let Ok(Some(Ok(piece))) = timeout(LAST_READ_TIME, pieces.recv()).await {
+                            pending.extend(piece);
+                        }
+                        Some(Ok(Ending::Cut))
+                    }
+                };
+                let (mut text, how) =
+                    (Bytes::from(pending), ending.as_ref().map(|how| *how.as_ref().unwrap_or(&Ending::Cut)));
+                let mut is_full = true;
+                while is_full {
+                    let (intake, used) = splitter.split(text.clone(), how);
+                    (text, is_full) = (text.slice(used..), intake.len() == BATCH_MESSAGES);
+                    is_whole &= intake.is_empty() || context.submit(&mut lane, intake).await;
+                }
+                pending = text.to_vec();
                 if let Some(ending) = ending {
-                    break ending;
+                    break ending.map(drop);
                 }
             };
             ensure!(lane.drain().await && is_whole, "some of what was read from standard input was not delivered");
@@ -53,13 +72,14 @@ impl Source for ReadStdin {
 
 /// A read of standard input cannot be cancelled, so it has a thread that nobody waits for.
 fn read_in_background() -> io::Result<mpsc::Receiver<io::Result<Vec<u8>>>> {
-    let (sender, receiver) = mpsc::channel(2);
+    let ((sender, receiver), runtime) = (mpsc::channel(3), tokio::runtime::Handle::current());
     std::thread::Builder::new().name("stdin".into()).spawn(move || {
         let (mut stdin, mut buffer) = (io::stdin().lock(), vec![0; BATCH_BYTES]);
-        while let read @ (Ok(1..) | Err(_)) = stdin.read(&mut buffer) {
-            if sender.blocking_send(read.map(|count| buffer[..count].to_vec())).is_err() {
-                break;
-            }
+        // It reads only what it has a place for, so that a stop finds nothing in its hands.
+        while let Ok(place) = runtime.block_on(sender.reserve())
+            && let read @ (Ok(1..) | Err(_)) = stdin.read(&mut buffer)
+        {
+            place.send(read.map(|count| buffer[..count].to_vec()));
         }
     })?;
     Ok(receiver)
@@ -79,7 +99,7 @@ async fn fill(pieces: &mut mpsc::Receiver<io::Result<Vec<u8>>>, pending: &mut Ve
         if pending.len() >= wanted {
             return None;
         }
-        next = tokio::time::timeout(linger, pieces.recv()).await.ok()?;
+        next = timeout(linger, pieces.recv()).await.ok()?;
     }
 }
 
@@ -89,14 +109,14 @@ enum Splitter {
 }
 
 impl Splitter {
-    /// Returns the whole messages at the start of `text`, and how many bytes they took.
-    fn split(&mut self, text: Bytes, is_last: bool) -> (Intake, usize) {
+    /// Returns the whole messages at the start of `text`, up to a batch of them, and how many bytes they took.
+    fn split(&mut self, text: Bytes, ending: Option<Ending>) -> (Intake, usize) {
         let (mut intake, mut lines) = (Intake::default(), Vec::new());
         let span = intake.arena.adopt(text.clone());
         let used = match self {
             Splitter::Json(stream) => {
                 let mut items = Vec::new();
-                let used = stream.read(&mut intake.arena, span, is_last, |item| items.push(item));
+                let used = stream.read(&mut intake.arena, span, ending.is_some(), |item| items.push(item));
                 for json::Item { record, text, line } in items {
                     lines.push(line);
                     match record {
@@ -106,15 +126,17 @@ impl Splitter {
                 }
                 used
             }
-            Splitter::Lines { next_line, in_long_line } => split_lines(&text, span, is_last, |line, is_ended| {
+            Splitter::Lines { next_line, in_long_line } => split_lines(&text, span, ending, |line, end| {
                 lines.push(*next_line);
-                match *in_long_line || !is_ended {
-                    true => {
-                        intake.push_failure(line, format_args!("the line is longer than {MAX_MESSAGE_BYTES} bytes"))
-                    }
-                    false => intake.push(Some(line)),
+                if *in_long_line || end == LineEnd::TooLong {
+                    intake.push_failure(line, format_args!("the line is longer than {MAX_MESSAGE_BYTES} bytes"));
+                } else if end == LineEnd::Cut {
+                    intake.push_failure(line, "reading stopped in the middle of this line");
+                } else {
+                    intake.push(Some(line));
                 }
-                (*next_line, *in_long_line) = (*next_line + u64::from(is_ended), !is_ended);
+                *in_long_line = end == LineEnd::TooLong;
+                *next_line += u64::from(!*in_long_line);
             }),
         };
         intake.set("line.number", lines.into_iter().map(|line| Value::Long(line as i64)).collect());
@@ -122,19 +144,51 @@ impl Splitter {
     }
 }
 
-/// A line that is too long comes in parts, of which only the last is ended.
-fn split_lines(text: &[u8], span: Span, is_last: bool, mut emit: impl FnMut(Span, bool)) -> usize {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum LineEnd {
+    Whole,
+    /// More parts of it follow.
+    TooLong,
+    Cut,
+}
+
+fn split_lines(text: &[u8], span: Span, ending: Option<Ending>, mut emit: impl FnMut(Span, LineEnd)) -> usize {
     let mut start = 0;
-    while start < text.len() {
+    for _ in 0..BATCH_MESSAGES {
         let rest = &text[start..text.len().min(start + MAX_MESSAGE_BYTES + 1)];
-        let (length, taken, is_ended) = match memchr::memchr(b'\n', rest) {
-            Some(length) => (length, length + 1, true),
-            None if rest.len() > MAX_MESSAGE_BYTES => (MAX_MESSAGE_BYTES, MAX_MESSAGE_BYTES, false),
-            None if is_last => (rest.len(), rest.len(), true),
-            None => break,
+        let (length, taken, end) = match (memchr::memchr(b'\n', rest), ending) {
+            (Some(length), _) => (length, length + 1, LineEnd::Whole),
+            _ if rest.len() > MAX_MESSAGE_BYTES => (MAX_MESSAGE_BYTES, MAX_MESSAGE_BYTES, LineEnd::TooLong),
+            _ if rest.is_empty() => break,
+            (None, Some(Ending::Closed)) => (rest.len(), rest.len(), LineEnd::Whole),
+            (None, Some(Ending::Cut)) => (rest.len(), rest.len(), LineEnd::Cut),
+            (None, None) => break,
         };
-        emit(span.slice(start..start + length), is_ended);
+        emit(span.slice(start..start + length), end);
         start += taken;
     }
     start
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ends(text: &'static [u8], ending: Option<Ending>) -> Vec<LineEnd> {
+        let (span, mut ends) = (Intake::default().arena.adopt(text.into()), Vec::new());
+        split_lines(text, span, ending, |_, end| ends.push(end));
+        ends
+    }
+
+    #[test]
+    fn a_last_line_without_its_end_is_whole_only_if_the_input_closed() {
+        assert_eq!(ends(b"a\nb", None), [LineEnd::Whole]);
+        assert_eq!(ends(b"a\nb", Some(Ending::Closed)), [LineEnd::Whole, LineEnd::Whole]);
+        assert_eq!(ends(b"a\nb", Some(Ending::Cut)), [LineEnd::Whole, LineEnd::Cut]);
+    }
+
+    #[test]
+    fn short_lines_make_no_oversized_batch() {
+        assert_eq!(ends(&[b'\n'; 3 * BATCH_MESSAGES], Some(Ending::Closed)).len(), BATCH_MESSAGES);
+    }
 }

@@ -1,3 +1,4 @@
+use bytes::Bytes;
 use weirline_record::{Arena, Span, Value};
 
 use super::{Column, Content, Messages};
@@ -62,16 +63,24 @@ impl Intake {
         self.messages.attributes.set(name, column);
     }
 
-    /// One of the messages as a batch of its own.
+    /// One of the messages as a batch of its own, which holds nothing of the others.
     pub(crate) fn single(&self, index: usize) -> Intake {
         let failures =
             Failures(self.failures.0.iter().filter(|(at, _)| *at == index).map(|(_, why)| (0, why.clone())).collect());
-        Intake {
-            arena: self.arena.clone(),
-            messages: self.messages.single(index),
-            failures,
-            positions: vec![self.positions[index]],
+        let mut single = Intake { failures, positions: vec![self.positions[index]], ..Intake::default() };
+        let message = self.messages.list[index];
+        let bytes = message.original.map(|bytes| single.arena.adopt(Bytes::copy_from_slice(self.arena.bytes(bytes))));
+        single.push(bytes);
+        for (name, value) in self.messages.attributes.of_row(message.row) {
+            let value = match value {
+                Value::Text(text) => single.arena.text(self.arena.bytes(text)),
+                Value::Bytes(bytes) => Value::Bytes(single.arena.store(self.arena.bytes(bytes))),
+                // Sources set no other kind of attribute that lies in the arena.
+                plain => plain,
+            };
+            single.set(name, Column::Constant(value));
         }
+        single
     }
 
     pub(crate) fn footprint(&self) -> usize {

@@ -101,10 +101,6 @@ impl Messages {
         Messages::renumbered(&branches.iter().map(|branch| &branch.attributes).collect::<Vec<_>>(), tagged)
     }
 
-    pub(super) fn single(&self, index: usize) -> Messages {
-        Messages::renumbered(&[&self.attributes], vec![(0, self.list[index])])
-    }
-
     fn renumbered(tables: &[&Attributes], tagged: Vec<(usize, Message)>) -> Messages {
         let picks: Vec<(usize, u32)> = tagged.iter().map(|(table, message)| (*table, message.row)).collect();
         let list = tagged.into_iter().zip(0..).map(|((_, message), row)| Message { row, ..message }).collect();

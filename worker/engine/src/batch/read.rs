@@ -38,7 +38,7 @@ pub(crate) fn read_records(
         let outcome = reading.read(arena, bytes, receipt, &mut records);
         match (outcome, &records[..]) {
             (Ok(()), [(record, _)]) => *content = Content::Record(*record),
-            (Ok(()), _) => splits.0.push((index, records.clone())),
+            (Ok(()), _) => splits.0.push((index, std::mem::take(&mut records))),
             (Err(error), _) => {
                 failures.add(index, error);
                 splits.0.push((index, Vec::new()));

@@ -93,13 +93,13 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
-    /// Takes the first branch that holds the value as it is, or else the first that it converts to.
+    /// Takes the first branch that holds the value as it is, or else the first that it converts to, a string last.
     fn union(&mut self, arena: &Arena, branches: &[Type], value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
         let start = out.len();
         let mut first_error = None;
-        for natural in [true, false] {
+        for wanted in [Fit::Natural, Fit::Converted, Fit::AsText] {
             for (index, branch) in branches.iter().enumerate() {
-                if is_natural(arena, branch, value) != natural || (matches!(branch, Type::Null) && !natural) {
+                if fit(arena, branch, value) != Some(wanted) {
                     continue;
                 }
                 write_long(index as i64, out);
@@ -137,6 +137,22 @@ fn find_places(arena: &Arena, record: &Record, shape: Shape, unknown_fields: Unk
         }
     }
     Ok(places.into())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Natural,
+    Converted,
+    AsText,
+}
+
+fn fit(arena: &Arena, of: &Type, value: Value) -> Option<Fit> {
+    match of {
+        _ if is_natural(arena, of, value) => Some(Fit::Natural),
+        Type::Null => None,
+        Type::String | Type::Bytes(_) => Some(Fit::AsText),
+        _ => Some(Fit::Converted),
+    }
 }
 
 fn is_natural(arena: &Arena, of: &Type, value: Value) -> bool {

@@ -6,6 +6,9 @@ use crate::value::Source;
 use crate::{Arena, MAX_DEPTH, Shape, Span, Value};
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// For one message. Tiny records and values take many times their text in memory.
+const MAX_RECORDS: usize = 500_000;
+const MAX_VALUES: usize = 2_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -19,6 +22,8 @@ pub enum Error {
     NotARecord(&'static str),
     #[error("the record is larger than {0} bytes")]
     TooLarge(usize),
+    #[error("the JSON holds more than {0} {1}")]
+    TooMany(usize, &'static str),
 }
 
 impl Error {
@@ -102,7 +107,7 @@ impl Parser {
         self.keys.clear();
         self.values.clear();
         let text = Text { span, bytes: text, next_backslash: Lookahead::default(), next_break: Lookahead::default() };
-        Walk { parser: self, arena, tokens: Jiter::new(text.bytes), text }
+        Walk { parser: self, arena, tokens: Jiter::new(text.bytes), text, record_count: 0, value_count: 0 }
     }
 }
 
@@ -172,10 +177,16 @@ struct Walk<'a> {
     arena: &'a mut Arena,
     tokens: Jiter<'a>,
     text: Text<'a>,
+    record_count: usize,
+    value_count: usize,
 }
 
 impl Walk<'_> {
     fn record(&mut self, peek: Peek) -> Result<(Value, Span), Error> {
+        self.record_count += 1;
+        if self.record_count > MAX_RECORDS {
+            return Err(Error::TooMany(MAX_RECORDS, "records"));
+        }
         let start = self.tokens.current_index();
         match self.value(peek, 0)? {
             record @ Value::Object(_) => Ok((record, self.text.span.slice(start..self.tokens.current_index()))),
@@ -185,7 +196,9 @@ impl Walk<'_> {
 
     #[inline(always)]
     fn value(&mut self, peek: Peek, depth: usize) -> Result<Value, Error> {
+        self.value_count += 1;
         Ok(match peek {
+            _ if self.value_count > MAX_VALUES => return Err(Error::TooMany(MAX_VALUES, "values")),
             Peek::String => Value::Text(self.text.string(self.arena, self.tokens.known_bytes()?)?),
             Peek::Object | Peek::Array if depth == MAX_DEPTH => return Err(Error::TooDeep),
             Peek::Object => self.object(depth)?,

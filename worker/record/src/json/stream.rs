@@ -16,27 +16,31 @@ pub struct Item {
 /// Where the pieces end makes no difference to the items.
 pub struct Stream {
     max_record_bytes: usize,
+    max_items: usize,
     line: u64,
     in_array: bool,
+    /// Outside an array, or after a failure, which may have taken the end of the array along.
+    may_open_array: bool,
     /// The rest of the line belongs to a failure that was too long to hold at once.
     in_failed_line: bool,
 }
 
 impl Stream {
-    pub fn new(max_record_bytes: usize) -> Stream {
-        Stream { max_record_bytes, line: 1, in_array: false, in_failed_line: false }
+    /// One read gives `max_items` at most.
+    pub fn new(max_record_bytes: usize, max_items: usize) -> Stream {
+        Stream { max_record_bytes, max_items, line: 1, in_array: false, may_open_array: true, in_failed_line: false }
     }
 
     /// Reads what it can of `piece`, and returns how many bytes that took. The next piece must begin with the rest.
     pub fn read(&mut self, arena: &mut Arena, piece: Span, is_last: bool, mut emit: impl FnMut(Item)) -> usize {
         let bytes = arena.share(piece);
         let mut parser = Parser::default();
-        let mut at = 0;
+        let (mut at, mut count) = (0, 0);
         loop {
             if !self.in_failed_line {
                 at += self.skip_separators(&bytes[at..]);
             }
-            if at == bytes.len() {
+            if at == bytes.len() || count == self.max_items {
                 return at;
             }
             let end = bytes.len().min(at + self.max_record_bytes);
@@ -54,7 +58,7 @@ impl Stream {
                 Ok((record, text)) if self.may_follow_record(rest.get(text.len())) => {
                     emit(Item { record: Ok(record), text, line: self.line });
                     self.line += memchr::memchr_iter(b'\n', &rest[..text.len()]).count() as u64;
-                    at += text.len();
+                    (at, count) = (at + text.len(), count + 1);
                     continue;
                 }
                 Ok((_, text)) => Error::trailing_text(text.len()),
@@ -75,8 +79,9 @@ impl Stream {
             };
             if length > 0 {
                 emit(Item { record: Err(error), text: span.slice(0..length), line: self.line });
+                count += 1;
             }
-            self.in_failed_line = line_end.is_none();
+            (self.in_failed_line, self.may_open_array) = (line_end.is_none(), true);
             at += length;
         }
     }
@@ -96,10 +101,12 @@ impl Stream {
                 b'\n' => self.line += 1,
                 b' ' | b'\t' | b'\r' => {}
                 b',' if self.in_array => {}
-                b']' if self.in_array => self.in_array = false,
+                b']' if self.in_array => (self.in_array, self.may_open_array) = (false, true),
                 // An array of anything else, such as "[INFO] ...", is left whole to fail as a line.
-                b'[' if !self.in_array && matches!(text[at + 1..].trim_ascii_start().first(), Some(b'{' | b']')) => {
-                    self.in_array = true;
+                b'[' if self.may_open_array
+                    && matches!(text[at + 1..].trim_ascii_start().first(), Some(b'{' | b']')) =>
+                {
+                    (self.in_array, self.may_open_array) = (true, false);
                 }
                 _ if text[at..].starts_with(BYTE_ORDER_MARK) => at += BYTE_ORDER_MARK.len() - 1,
                 _ => break,

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use rdkafka::ClientContext;
 use rdkafka::config::RDKafkaLogLevel;
 use rdkafka::consumer::{BaseConsumer, CommitMode, Consumer, ConsumerContext, Rebalance};
-use rdkafka::error::KafkaError;
+use rdkafka::error::RDKafkaErrorCode::{IllegalGeneration, RebalanceInProgress};
+use rdkafka::error::{KafkaError, KafkaResult};
+use rdkafka::{ClientContext, TopicPartitionList};
 use tokio::runtime::Handle;
 use weirline_engine::{Backoff, SourceContext};
 
@@ -15,6 +16,8 @@ use crate::kafka;
 
 /// The rest of the group waits this long for a revoked partition's sinks, at most.
 const REVOKE_TIME: Duration = Duration::from_secs(30);
+const COMMIT_TRIES: usize = 50;
+const COMMIT_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) struct Member {
     pub source: SourceContext,
@@ -31,10 +34,25 @@ impl Member {
         _ = self.runtime.block_on(async { tokio::time::timeout(time, drained).await });
         let offsets = acked_offsets(&mut partitions, false);
         if offsets.count() > 0
-            && let Err(error) = consumer.commit(&offsets, CommitMode::Sync)
+            && let Err(error) = self.commit(consumer, &offsets)
         {
             tracing::warn!(step = self.source.name(), %error, "cannot commit, so some messages will come again");
         }
+    }
+
+    /// A commit that meets a rebalance is refused, although the partitions stay ours until we have revoked them.
+    fn commit(&self, consumer: &BaseConsumer<Member>, offsets: &TopicPartitionList) -> KafkaResult<()> {
+        for _ in 1..COMMIT_TRIES {
+            match consumer.commit(offsets, CommitMode::Sync) {
+                Err(KafkaError::ConsumerCommit(IllegalGeneration | RebalanceInProgress))
+                    if !consumer.assignment_lost() && !self.source.out_of_time().is_cancelled() =>
+                {
+                    std::thread::sleep(COMMIT_INTERVAL);
+                }
+                outcome => return outcome,
+            }
+        }
+        consumer.commit(offsets, CommitMode::Sync)
     }
 }
 

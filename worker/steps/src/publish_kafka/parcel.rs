@@ -1,7 +1,12 @@
 use std::ops::Range;
+use std::sync::Weak;
 
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use weirline_engine::Failures;
+
+/// Its batch owns a parcel until the sender takes it, so that abandoning the batch frees it even while Kafka is down.
+pub(super) type Queued = Weak<Mutex<Option<Parcel>>>;
 
 /// One batch's records, encoded.
 pub(super) struct Parcel {

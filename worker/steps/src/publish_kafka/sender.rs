@@ -9,7 +9,7 @@ use rdkafka::error::{KafkaResult, RDKafkaErrorCode};
 use weirline_engine::{Failures, RetryLimit};
 use weirline_plan::actions;
 
-use super::parcel::{Parcel, Record};
+use super::parcel::{Queued, Record};
 use super::producer::{Outcome, Producer};
 use crate::build::Retrying;
 use crate::kafka::{self, MESSAGE_OVERHEAD_BYTES};
@@ -50,16 +50,16 @@ impl Sender {
     }
 
     /// All the parcels that have queued during one round go in the next.
-    pub fn run(mut self, queued: &mpsc::Receiver<Parcel>) {
-        while let Ok(first) = queued.recv() {
+    pub fn run(mut self, queued: &mpsc::Receiver<Queued>) {
+        let take = |queued: Queued| queued.upgrade()?.lock().take();
+        while let Some(first) = queued.iter().find_map(take) {
             let (mut bytes, mut parcels) = (first.bytes.len(), vec![first]);
             while bytes < self.max_window_bytes / 2
-                && let Ok(parcel) = queued.try_recv()
+                && let Some(parcel) = queued.try_iter().find_map(take)
             {
                 bytes += parcel.bytes.len();
                 parcels.push(parcel);
             }
-            parcels.retain(|parcel| !parcel.reply.is_closed());
             let mut failures: Vec<Failures> = parcels.iter().map(|_| Failures::default()).collect();
             let records = parcels.iter().enumerate().flat_map(|(place, parcel)| parcel.records(place)).collect();
             self.send(records, |record, reason| failures[record.origin.0].add(record.origin.1, reason));

@@ -1,11 +1,12 @@
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use anyhow::Context;
+use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use weirline_engine::{Batch, Content, Delivery, Failures, Messages, Sink, Turn};
 use weirline_plan::actions::{self, Key};
 
-use super::parcel::{Encoded, Parcel};
+use super::parcel::{Encoded, Parcel, Queued};
 use super::sender::Sender;
 use crate::build::Retrying;
 use crate::keys::find_keys;
@@ -13,7 +14,7 @@ use crate::writing;
 
 pub(crate) struct PublishKafka {
     settings: actions::PublishKafka,
-    parcels: mpsc::Sender<Parcel>,
+    parcels: mpsc::Sender<Queued>,
 }
 
 impl PublishKafka {
@@ -52,7 +53,8 @@ impl Sink for PublishKafka {
         let (parcels, (reply, replied)) = (self.parcels.clone(), oneshot::channel());
         let confirmed = async move {
             turn.wait().await;
-            _ = parcels.send(Parcel { bytes, records, reply });
+            let parcel = Arc::new(Mutex::new(Some(Parcel { bytes, records, reply })));
+            parcels.send(Arc::downgrade(&parcel)).ok().context("the Kafka producer has stopped")?;
             drop(turn);
             replied.await.context("the Kafka producer has stopped")
         };

@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
+use rustix::fs::Access;
 use tempfile::NamedTempFile;
 use weirline_crds::steps::Compression;
 
@@ -82,6 +83,7 @@ impl Staging {
     fn create_directory(&mut self, directory: &Path) -> io::Result<()> {
         let changed = directory.ancestors().position(Path::is_dir).unwrap_or(0);
         fs::create_dir_all(directory)?;
+        check_access(directory)?;
         self.unsynced.extend(directory.ancestors().take(changed + 1).map(Path::to_path_buf));
         Ok(())
     }
@@ -102,6 +104,15 @@ impl Staging {
     /// Whether an error of [`Staging::prepare`] or of a rename comes from the name, so that trying again is no use.
     pub fn blames_the_name(&self, error: &io::Error) -> bool {
         use io::ErrorKind::*;
-        matches!(error.kind(), AlreadyExists | NotADirectory | IsADirectory | InvalidFilename) && self.root.is_dir()
+        match error.kind() {
+            AlreadyExists | NotADirectory | IsADirectory | InvalidFilename => self.root.is_dir(),
+            PermissionDenied | ReadOnlyFilesystem => check_access(&self.root).is_ok(),
+            _ => false,
+        }
     }
+}
+
+/// A directory such as `lost+found` exists, yet takes no file. That must be known before messages are taken for it.
+fn check_access(directory: &Path) -> io::Result<()> {
+    Ok(rustix::fs::access(directory, Access::READ_OK | Access::WRITE_OK | Access::EXEC_OK)?)
 }
