@@ -1,4 +1,5 @@
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use weirline_tests::{Flow, files_in, has_tool, output_of, require, send};
@@ -112,4 +113,20 @@ fn a_temporary_file_that_is_deleted_stops_the_worker_and_loses_nothing() {
     assert!(worker.log().contains("was lost before it was synced"));
     flow.run_once("").lines(0);
     assert_eq!(contents(&flow), ["one\n"]);
+}
+
+#[test]
+fn a_directory_that_cannot_be_written_fails_its_messages_alone() {
+    require!(has_tool("setpriv"), "it needs setpriv");
+    let flow = Flow::of(&[READ, NAME, "name: put, putFile: {directory: 'out/${name}', roll: {}}"]);
+    fs::create_dir_all(flow.path("out/lost+found")).unwrap();
+    fs::set_permissions(flow.path("out/lost+found"), Permissions::from_mode(0o555)).unwrap();
+    let (run, mut limited) = (flow.run_command(), Command::new("setpriv"));
+    if nix::unistd::geteuid().is_root() {
+        limited.arg("--bounding-set=-dac_override");
+    }
+    limited.current_dir(flow.path("")).args(["sh", "-c", "\"$@\" --once; test $? = 3", "sh"]).arg(run.get_program());
+    output_of(limited.args(run.get_args()), "{\"name\":\"lost+found\"}\n{\"name\":\"good\"}\n");
+    assert_eq!(contents(&flow), ["{\"name\":\"good\"}\n"]);
+    assert!(flow.dead_letters()[0]["reason"].as_str().unwrap().contains("Permission denied"));
 }

@@ -1,6 +1,8 @@
-use std::process::Stdio;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read, Seek};
+use std::process::{Command, Stdio};
 
-use weirline_tests::Flow;
+use weirline_tests::{Flow, output_of};
 
 #[test]
 fn values_survive_and_a_truncated_line_fails_alone() {
@@ -45,4 +47,22 @@ fn a_closed_output_ends_the_run_with_an_error() {
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));
+}
+
+#[test]
+fn a_stop_loses_nothing_that_was_read_and_delivers_no_cut_line() {
+    let flow = Flow::of(&["name: in, readStdin: {}", "name: out, writeStdout: {}"]);
+    let text: String = (0..64_000).map(|number| format!("{number:0998}\n")).collect();
+    fs::write(flow.path("input"), &text).unwrap();
+    // The two handles share their position, which shows how much the process has read.
+    let mut input = File::open(flow.path("input")).unwrap();
+    let mut child = flow.run_command().stdin(input.try_clone().unwrap()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut stdout, mut delivered) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    stdout.read_line(&mut delivered).unwrap();
+    output_of(Command::new("sh").arg("-c").arg(format!("kill {}", child.id())), "");
+    stdout.read_to_string(&mut delivered).unwrap();
+    assert!(child.wait().unwrap().success());
+
+    let cut: String = flow.dead_letters().iter().map(|letter| letter["content"].as_str().unwrap()).collect();
+    assert!(delivered + &cut == text[..input.stream_position().unwrap() as usize]);
 }
