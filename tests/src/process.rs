@@ -1,10 +1,17 @@
 use std::fs;
+use std::process::Command;
 
-/// What the kernel says of a running process.
+use crate::output_of;
+
+/// A running process, seen from outside.
 #[derive(Clone, Copy)]
 pub struct Process(pub u32);
 
 impl Process {
+    pub fn terminate(self) {
+        output_of(Command::new("sh").arg("-c").arg(format!("kill {}", self.0)), "");
+    }
+
     /// `VmRSS` is what it has now, and `VmHWM` its peak.
     pub fn memory_bytes(self, field: &str) -> u64 {
         let status = fs::read_to_string(format!("/proc/{}/status", self.0)).unwrap();

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use tempfile::NamedTempFile;
 
 use crate::metrics::http_get;
-use crate::{Metrics, Process, free_ports, output_of, wait_for};
+use crate::{Metrics, Process, free_ports, wait_for};
 
 /// Dropping it is `kill -9`.
 pub struct Worker {
@@ -62,7 +62,7 @@ impl Worker {
     }
 
     pub fn terminate(&self) {
-        output_of(Command::new("sh").arg("-c").arg(format!("kill {}", self.child.id())), "");
+        self.process().terminate();
     }
 
     pub fn has_ended(&mut self) -> bool {

@@ -1,8 +1,8 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Seek};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use weirline_tests::{Flow, output_of};
+use weirline_tests::{Flow, Process};
 
 #[test]
 fn values_survive_and_a_truncated_line_fails_alone() {
@@ -59,7 +59,7 @@ fn a_stop_loses_nothing_that_was_read_and_delivers_no_cut_line() {
     let mut child = flow.run_command().stdin(input.try_clone().unwrap()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut stdout, mut delivered) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     stdout.read_line(&mut delivered).unwrap();
-    output_of(Command::new("sh").arg("-c").arg(format!("kill {}", child.id())), "");
+    Process(child.id()).terminate();
     stdout.read_to_string(&mut delivered).unwrap();
     assert!(child.wait().unwrap().success());
 

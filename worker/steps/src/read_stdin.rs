@@ -17,11 +17,11 @@ const LINGER: Duration = Duration::from_millis(2);
 /// At a stop, how long a read that has begun may take to return.
 const LAST_READ_TIME: Duration = Duration::from_millis(100);
 
-#[derive(Clone, Copy)]
+/// Unless the input closed, its last line may be incomplete.
 enum Ending {
     Closed,
-    /// By a stop or an error, so the last line may be incomplete.
-    Cut,
+    Stopped,
+    Failed(io::Error),
 }
 
 pub(crate) struct ReadStdin {
@@ -40,31 +40,32 @@ impl Source for ReadStdin {
             let (mut pending, mut is_whole) = (Vec::new(), true);
             let ending = loop {
                 let ending = match context.stopping().run_until_cancelled(fill(&mut pieces, &mut pending)).await {
-                    Some(ending) => ending.map(|read| read.map(|()| Ending::Closed)),
+                    Some(ending) => ending,
                     None => {
                         // What has been read cannot be read again.
                         pieces.close();
                         while let Ok(Some(Ok(piece))) = timeout(LAST_READ_TIME, pieces.recv()).await {
                             pending.extend(piece);
                         }
-                        Some(Ok(Ending::Cut))
+                        Some(Ending::Stopped)
                     }
                 };
-                let (mut text, how) =
-                    (Bytes::from(pending), ending.as_ref().map(|how| *how.as_ref().unwrap_or(&Ending::Cut)));
-                let mut is_full = true;
+                let (mut text, mut is_full) = (Bytes::from(pending), true);
                 while is_full {
-                    let (intake, used) = splitter.split(text.clone(), how);
+                    let (intake, used) = splitter.split(text.clone(), ending.as_ref());
                     (text, is_full) = (text.slice(used..), intake.len() == BATCH_MESSAGES);
                     is_whole &= intake.is_empty() || context.submit(&mut lane, intake).await;
                 }
                 pending = text.to_vec();
                 if let Some(ending) = ending {
-                    break ending.map(drop);
+                    break ending;
                 }
             };
             ensure!(lane.drain().await && is_whole, "some of what was read from standard input was not delivered");
-            ending.context("cannot read standard input")
+            match ending {
+                Ending::Failed(error) => Err(error).context("cannot read standard input"),
+                Ending::Closed | Ending::Stopped => Ok(()),
+            }
         }
         .boxed()
     }
@@ -86,15 +87,15 @@ fn read_in_background() -> io::Result<mpsc::Receiver<io::Result<Vec<u8>>>> {
 }
 
 /// Adds to `pending` until there is enough for a batch. Returns how the input ended, if it did.
-async fn fill(pieces: &mut mpsc::Receiver<io::Result<Vec<u8>>>, pending: &mut Vec<u8>) -> Option<io::Result<()>> {
+async fn fill(pieces: &mut mpsc::Receiver<io::Result<Vec<u8>>>, pending: &mut Vec<u8>) -> Option<Ending> {
     // A long record is parsed again each time, so it must have doubled by then.
     let (wanted, linger) = (BATCH_BYTES.max(2 * pending.len()), LINGER * (1 + (pending.len() / BATCH_BYTES) as u32));
     let mut next = pieces.recv().await;
     loop {
         match next {
             Some(Ok(piece)) => pending.extend_from_slice(&piece),
-            Some(Err(error)) => return Some(Err(error)),
-            None => return Some(Ok(())),
+            Some(Err(error)) => return Some(Ending::Failed(error)),
+            None => return Some(Ending::Closed),
         }
         if pending.len() >= wanted {
             return None;
@@ -110,7 +111,7 @@ enum Splitter {
 
 impl Splitter {
     /// Returns the whole messages at the start of `text`, up to a batch of them, and how many bytes they took.
-    fn split(&mut self, text: Bytes, ending: Option<Ending>) -> (Intake, usize) {
+    fn split(&mut self, text: Bytes, ending: Option<&Ending>) -> (Intake, usize) {
         let (mut intake, mut lines) = (Intake::default(), Vec::new());
         let span = intake.arena.adopt(text.clone());
         let used = match self {
@@ -152,7 +153,7 @@ enum LineEnd {
     Cut,
 }
 
-fn split_lines(text: &[u8], span: Span, ending: Option<Ending>, mut emit: impl FnMut(Span, LineEnd)) -> usize {
+fn split_lines(text: &[u8], span: Span, ending: Option<&Ending>, mut emit: impl FnMut(Span, LineEnd)) -> usize {
     let mut start = 0;
     for _ in 0..BATCH_MESSAGES {
         let rest = &text[start..text.len().min(start + MAX_MESSAGE_BYTES + 1)];
@@ -161,7 +162,7 @@ fn split_lines(text: &[u8], span: Span, ending: Option<Ending>, mut emit: impl F
             _ if rest.len() > MAX_MESSAGE_BYTES => (MAX_MESSAGE_BYTES, MAX_MESSAGE_BYTES, LineEnd::TooLong),
             _ if rest.is_empty() => break,
             (None, Some(Ending::Closed)) => (rest.len(), rest.len(), LineEnd::Whole),
-            (None, Some(Ending::Cut)) => (rest.len(), rest.len(), LineEnd::Cut),
+            (None, Some(_)) => (rest.len(), rest.len(), LineEnd::Cut),
             (None, None) => break,
         };
         emit(span.slice(start..start + length), end);
@@ -174,7 +175,7 @@ fn split_lines(text: &[u8], span: Span, ending: Option<Ending>, mut emit: impl F
 mod tests {
     use super::*;
 
-    fn ends(text: &'static [u8], ending: Option<Ending>) -> Vec<LineEnd> {
+    fn ends(text: &'static [u8], ending: Option<&Ending>) -> Vec<LineEnd> {
         let (span, mut ends) = (Intake::default().arena.adopt(text.into()), Vec::new());
         split_lines(text, span, ending, |_, end| ends.push(end));
         ends
@@ -183,12 +184,12 @@ mod tests {
     #[test]
     fn a_last_line_without_its_end_is_whole_only_if_the_input_closed() {
         assert_eq!(ends(b"a\nb", None), [LineEnd::Whole]);
-        assert_eq!(ends(b"a\nb", Some(Ending::Closed)), [LineEnd::Whole, LineEnd::Whole]);
-        assert_eq!(ends(b"a\nb", Some(Ending::Cut)), [LineEnd::Whole, LineEnd::Cut]);
+        assert_eq!(ends(b"a\nb", Some(&Ending::Closed)), [LineEnd::Whole, LineEnd::Whole]);
+        assert_eq!(ends(b"a\nb", Some(&Ending::Stopped)), [LineEnd::Whole, LineEnd::Cut]);
     }
 
     #[test]
     fn short_lines_make_no_oversized_batch() {
-        assert_eq!(ends(&[b'\n'; 3 * BATCH_MESSAGES], Some(Ending::Closed)).len(), BATCH_MESSAGES);
+        assert_eq!(ends(&[b'\n'; 3 * BATCH_MESSAGES], Some(&Ending::Closed)).len(), BATCH_MESSAGES);
     }
 }

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
-use rustix::fs::Access;
+use nix::unistd::{AccessFlags, access};
 use tempfile::NamedTempFile;
 use weirline_crds::steps::Compression;
 
@@ -114,5 +114,5 @@ impl Staging {
 
 /// A directory such as `lost+found` exists, yet takes no file. That must be known before messages are taken for it.
 fn check_access(directory: &Path) -> io::Result<()> {
-    Ok(rustix::fs::access(directory, Access::READ_OK | Access::WRITE_OK | Access::EXEC_OK)?)
+    Ok(access(directory, AccessFlags::R_OK | AccessFlags::W_OK | AccessFlags::X_OK)?)
 }
