@@ -1,0 +1,20 @@
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>dev.weirline</groupId>
+  <artifactId>reference</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <properties><nifi>1.28.1</nifi></properties>
+  <dependencies>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><version>2.0.17</version></dependency>
+    <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.17</version></dependency>
+    <dependency><groupId>com.bazaarvoice.jolt</groupId><artifactId>jolt-core</artifactId><version>0.1.8</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-expression-language</artifactId><version>${nifi}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-path</artifactId><version>${nifi}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-processors</artifactId><version>${nifi}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-serialization-services</artifactId><version>${nifi}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-record-serialization-service-api</artifactId><version>${nifi}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-schema-registry-service-api</artifactId><version>${nifi}</version></dependency>
+    <dependency><groupId>org.apache.nifi</groupId><artifactId>nifi-mock</artifactId><version>${nifi}</version></dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,8 @@
+//! The languages and formats against answers from outside the project: public test sets, and what the Java libraries
+//! themselves answer to the cases in `tests/reference`.
+
+mod cases;
+mod expression_language;
+mod jolt;
+mod record_path;
+mod syslog;

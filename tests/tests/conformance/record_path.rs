@@ -1,0 +1,16 @@
+use serde_json::Value as Json;
+use weirline_expression::RecordPath;
+
+use crate::cases::{Case, check_public, equals_expected};
+
+fn run(case: &mut Case) -> Result<Json, String> {
+    let path = RecordPath::parse(&case.text("path")).map_err(|error| error.to_string())?;
+    let record = case.field("record");
+    let selected = path.selector().select(&mut case.arena, record).to_vec();
+    Ok(selected.into_iter().map(|value| case.to_json(value)).collect())
+}
+
+#[test]
+fn the_public_set_passes() {
+    check_public("record-path", &[], run, equals_expected);
+}
