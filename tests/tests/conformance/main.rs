@@ -4,5 +4,6 @@
 mod cases;
 mod expression_language;
 mod jolt;
+mod json_path;
 mod record_path;
 mod syslog;

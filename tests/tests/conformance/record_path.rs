@@ -6,7 +6,7 @@ use crate::cases::{Case, check_public, equals_expected};
 fn run(case: &mut Case) -> Result<Json, String> {
     let path = RecordPath::parse(&case.text("path")).map_err(|error| error.to_string())?;
     let record = case.field("record");
-    let selected = path.selector().select(&mut case.arena, record).to_vec();
+    let selected = path.selector().select(&mut case.arena, record).map_err(|error| error.to_string())?.to_vec();
     Ok(selected.into_iter().map(|value| case.to_json(value)).collect())
 }
 

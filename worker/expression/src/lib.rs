@@ -10,10 +10,13 @@
 //! assert!(route.evaluate(&attributes).unwrap().is_true());
 //! ```
 
+mod fields;
+mod json_path;
 mod language;
 mod path;
 mod syntax;
 
+pub use json_path::JsonPath;
 pub use language::{Attributes, EvaluationError, Expression, Value};
 pub use path::{RecordPath, Selector};
 pub use syntax::{SyntaxError, did_you_mean};

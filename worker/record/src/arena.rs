@@ -183,6 +183,11 @@ impl Arena {
             + (self.sources.capacity() + self.keys.capacity()) * size_of::<Span>()
     }
 
+    /// Whether what was made in the arena takes half of what it can address. Code that amplifies its input stops then.
+    pub fn is_half_full(&self) -> bool {
+        self.scratch.len() + self.values.len() * size_of::<Value>() + self.keys.len() * size_of::<Span>() > 1 << 31
+    }
+
     /// Frees the members of every array and object, which must not be used again. Scalars and spans stay valid.
     pub fn discard_containers(&mut self) {
         (self.values, self.sources) = Default::default();

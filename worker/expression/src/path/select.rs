@@ -5,6 +5,7 @@ use weirline_record::{Arena, ShapeMap, Value};
 use super::evaluate::Evaluation;
 use super::parse;
 use super::tree::{Step, Term};
+use crate::EvaluationError;
 use crate::syntax::{SyntaxError, parse_all};
 
 #[derive(Clone, Debug)]
@@ -52,11 +53,11 @@ pub struct Selector<'a> {
 }
 
 impl Selector<'_> {
-    pub fn select(&mut self, arena: &mut Arena, record: Value) -> &[Value] {
+    pub fn select(&mut self, arena: &mut Arena, record: Value) -> Result<&[Value], EvaluationError> {
         self.selected.clear();
         let Some(names) = &self.path.names else {
             self.selected.extend(Evaluation::run(arena, record, &self.path.root).iter().map(|field| field.value));
-            return &self.selected;
+            return Ok(&self.selected);
         };
         let found = names.iter().zip(&mut self.places).try_fold(record, |value, (name, places)| {
             let object = value.as_object()?;
@@ -64,7 +65,7 @@ impl Selector<'_> {
             Some(arena.values(object)[(*place)?])
         });
         self.selected.extend(found);
-        &self.selected
+        Ok(&self.selected)
     }
 }
 
@@ -92,7 +93,7 @@ mod tests {
         for (path, expected) in cases {
             let mut arena = Arena::default();
             let record = json::parse_text(&mut arena, record).unwrap();
-            let selected = RecordPath::parse(path).unwrap().selector().select(&mut arena, record).to_vec();
+            let selected = RecordPath::parse(path).unwrap().selector().select(&mut arena, record).unwrap().to_vec();
             let selected = Value::Array(arena.array(&selected));
             assert_eq!(json::to_string(&arena, selected), expected, "{path}");
         }
