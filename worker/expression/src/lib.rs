@@ -15,6 +15,7 @@ mod json_path;
 mod language;
 mod path;
 mod syntax;
+mod text;
 
 pub use json_path::JsonPath;
 pub use language::{Attributes, EvaluationError, Expression, Value};

@@ -9,17 +9,36 @@ use super::value::Value;
 /// The attributes of one message.
 pub trait Attributes {
     fn get(&self, name: &[u8]) -> Option<Cow<'_, [u8]>>;
+
+    /// Each name once, in any order.
+    fn names(&self) -> Vec<Cow<'_, [u8]>>;
 }
 
 impl Attributes for BTreeMap<String, String> {
     fn get(&self, name: &[u8]) -> Option<Cow<'_, [u8]>> {
         self.get(str::from_utf8(name).ok()?).map(|value| value.as_bytes().into())
     }
+
+    fn names(&self) -> Vec<Cow<'_, [u8]>> {
+        self.keys().map(|name| name.as_bytes().into()).collect()
+    }
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct EvaluationError(pub(crate) String);
+
+impl EvaluationError {
+    pub fn new(cause: impl ToString) -> EvaluationError {
+        EvaluationError(cause.to_string())
+    }
+}
+
+impl From<weirline_java::Error> for EvaluationError {
+    fn from(error: weirline_java::Error) -> EvaluationError {
+        EvaluationError::new(error)
+    }
+}
 
 pub(super) type Outcome<'a> = Result<Value<'a>, EvaluationError>;
 
