@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use crate::budget::VALUE_BYTES;
 use crate::trace::Trace;
 use crate::tree::{Key, Members, Tree, parse_index};
 use crate::{SpecError, TransformError};
@@ -134,8 +135,12 @@ impl Keys {
 
 impl Fill {
     fn apply(&self, trace: &mut Trace, target: &mut Tree) -> Result<(), TransformError> {
+        trace.budget.pay(VALUE_BYTES)?;
         match self {
-            Fill::Value(value) if trace.is_null(target) => *target = value.clone(),
+            Fill::Value(value) if trace.is_null(target) => {
+                trace.budget.pay(value.weight())?;
+                *target = value.clone();
+            }
             Fill::Value(_) => {}
             Fill::Object(defaults) => defaults.fill_object(trace, target)?,
             Fill::Array(defaults) => defaults.fill_array(trace, target)?,

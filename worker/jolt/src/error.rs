@@ -21,4 +21,10 @@ pub enum TransformError {
     TooSparse(usize),
     #[error("the Jolt spec's defaults are for an object, but the input is an array")]
     DefaultsOnArray,
+    #[error("the Jolt spec would read or make more than {0} MiB for this record")]
+    TooLarge(usize),
+    #[error("the Jolt spec would nest this record deeper than {0} levels")]
+    TooDeep(usize),
+    #[error("the Jolt function `split` failed: {0}")]
+    Split(weirline_java::Error),
 }

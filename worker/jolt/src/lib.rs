@@ -1,9 +1,12 @@
 //! Jolt: JSON-to-JSON transformations, described in JSON.
 //!
-//! A [`Chain`] is parsed once. Its operations never copy a record: they run on a tree of references into it, and note
-//! each thing that they look at, such as an object's shape. The result is a template, valid for every record that
-//! looks the same in those places. A [`Transformer`] keeps the templates of one arena, so a run of similar records
-//! costs a few comparisons and one copy of each field's node.
+//! A [`Chain`] is parsed once, into stages. A run of `shift` and `default` operations is one stage, and never copies a
+//! record: it runs on a tree of references into it, and notes each thing that it looks at, such as an object's shape.
+//! The result is a template, valid for every record that looks the same in those places. A [`Transformer`] keeps the
+//! templates of one arena, so a run of similar records costs a few comparisons and one copy of each field's node.
+//!
+//! Every other operation edits a record where it stands, and is a stage of its own. It works on the arena's values,
+//! copies only the containers that it changes, and so costs the same however much the records differ.
 //!
 //! ```
 //! use weirline_jolt::Chain;
@@ -16,12 +19,23 @@
 //! assert_eq!(json::to_string(&arena, flat), r#"{"payer_id":7}"#);
 //! ```
 
+mod budget;
+mod cardinality;
 mod chain;
+mod comments;
+mod containers;
 mod default;
 mod error;
+mod modify;
+mod notation;
+mod remove;
+mod scope;
 mod shift;
+mod sort;
+mod stars;
 mod template;
 mod trace;
+mod traced;
 mod tree;
 
 pub use chain::{Chain, Transformer};

@@ -1,4 +1,4 @@
-//! The operations' only way to see the record. Whatever they learn through it becomes a guard of the template.
+//! The only way for `shift` and `default` to see the record. Whatever they learn through it becomes a guard of the template.
 
 use std::borrow::Cow;
 
@@ -6,10 +6,12 @@ use foldhash::HashMap;
 use weirline_record::{Arena, Shape, Value};
 
 use crate::TransformError;
-use crate::tree::{Slot, Tree};
+use crate::budget::Budget;
+use crate::containers::KeyFinder;
+use crate::tree::{Place, Slot, Tree};
 
 /// An index taken from the data could otherwise ask for any amount of memory.
-const MAX_PADDING: usize = 1 << 20;
+pub(crate) const MAX_PADDING: usize = 1 << 20;
 
 #[derive(Debug)]
 pub(crate) enum Guard {
@@ -79,7 +81,12 @@ pub(crate) struct Trace<'a> {
     opened: &'a mut Opened,
     numbers: HashMap<Slot, u32>,
     guards: Vec<(Slot, Guard)>,
+    /// For each container, how many lie around its members.
+    depths: Vec<usize>,
+    keys: KeyFinder,
     padding: usize,
+    /// Apart from the record's own, which must last as long whether a template is reused or not.
+    pub budget: Budget,
 }
 
 impl<'a> Trace<'a> {
@@ -87,11 +94,21 @@ impl<'a> Trace<'a> {
 
     pub fn new(arena: &'a Arena, record: Value, opened: &'a mut Opened) -> Trace<'a> {
         opened.start(record);
-        Trace { arena, opened, numbers: HashMap::default(), guards: Vec::new(), padding: 0 }
+        Trace {
+            arena,
+            opened,
+            numbers: HashMap::default(),
+            guards: Vec::new(),
+            depths: vec![0],
+            keys: KeyFinder::default(),
+            padding: 0,
+            budget: Budget::default(),
+        }
     }
 
-    pub fn into_guards(self) -> Vec<(Slot, Guard)> {
-        self.guards
+    /// The guards, and the depth of each container's members.
+    pub fn finish(self) -> (Vec<(Slot, Guard)>, Vec<usize>) {
+        (self.guards, self.depths)
     }
 
     pub fn is_null(&mut self, tree: &Tree) -> bool {
@@ -131,6 +148,7 @@ impl<'a> Trace<'a> {
             Tree::Input(slot) => {
                 let value = self.opened.get(self.arena, *slot);
                 let text = Cow::into_owned(self.arena.to_text(value));
+                self.budget.spend(text.len())?;
                 self.guards.push((*slot, Guard::Spells(value.is_number(), text.clone())));
                 Some((text, value.is_number()))
             }
@@ -150,12 +168,38 @@ impl<'a> Trace<'a> {
         Ok(&mut items[index])
     }
 
+    /// Reveals one member, at a cost that does not grow with the container.
+    pub fn member(&mut self, slot: Slot, place: &Place) -> Option<Tree> {
+        let value = self.opened.get(self.arena, slot);
+        let (container, index) = match (value, place) {
+            (Value::Object(object), Place::Key(key)) => {
+                let container = self.number(slot, value, Guard::IsObject(object.shape()));
+                (container, self.keys.find(self.arena, object.shape(), key)?)
+            }
+            (Value::Array(array), Place::Index(index)) => {
+                let length = self.arena.items(array).len();
+                (self.number(slot, value, Guard::IsArray(length)), Some(*index).filter(|&index| index < length)?)
+            }
+            _ => {
+                self.open(&mut Tree::Input(slot));
+                return None;
+            }
+        };
+        Some(Tree::Input(Slot { container, index: index as u32 }))
+    }
+
     fn members(&mut self, slot: Slot, value: Value, guard: Guard) -> impl Iterator<Item = Tree> + use<> {
-        let container = *self.numbers.entry(slot).or_insert_with(|| {
+        let container = self.number(slot, value, guard);
+        self.budget.spend(self.opened.members(self.arena, container).len());
+        (0..).map(move |index| Tree::Input(Slot { container, index }))
+    }
+
+    fn number(&mut self, slot: Slot, value: Value, guard: Guard) -> u32 {
+        *self.numbers.entry(slot).or_insert_with(|| {
             self.guards.push((slot, guard));
+            self.depths.push(self.depths[slot.container as usize] + 1);
             self.opened.containers.push(value);
             self.opened.containers.len() as u32
-        });
-        (0..).map(move |index| Tree::Input(Slot { container, index }))
+        })
     }
 }

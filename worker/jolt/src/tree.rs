@@ -1,7 +1,9 @@
 //! What operations work on. A spec is such a tree as well, with no references in it.
 
 use indexmap::IndexMap;
-use weirline_record::{Arena, Value};
+use weirline_record::{Arena, Span, Value};
+
+use crate::budget::VALUE_BYTES;
 
 pub(crate) type Key = Vec<u8>;
 pub(crate) type Members = IndexMap<Key, Tree, foldhash::fast::RandomState>;
@@ -40,6 +42,66 @@ impl Tree {
             _ if value.is_number() => Tree::Number(arena.to_text(value).into_owned()),
             _ => Tree::Text(arena.to_text(value).into_owned()),
         }
+    }
+
+    /// Copies a part of a spec into `arena`.
+    pub fn to_value(&self, arena: &mut Arena) -> Value {
+        match self {
+            Tree::Null => Value::Null,
+            Tree::Bool(flag) => Value::Bool(*flag),
+            Tree::Number(text) => Value::Number(arena.store(text)),
+            Tree::Text(text) => arena.text(text),
+            Tree::Array(items) => {
+                let items: Vec<Value> = items.iter().map(|item| item.to_value(arena)).collect();
+                Value::Array(arena.array(&items))
+            }
+            Tree::Object(members) => {
+                let keys: Vec<Span> = members.keys().map(|key| arena.store(key)).collect();
+                let values: Vec<Value> = members.values().map(|member| member.to_value(arena)).collect();
+                Value::Object(arena.object(&keys, &values))
+            }
+            Tree::Input(_) => unreachable!("a spec has no references"),
+        }
+    }
+
+    /// What a copy takes from the budget.
+    pub fn weight(&self) -> usize {
+        let within = match self {
+            Tree::Number(text) | Tree::Text(text) => text.len(),
+            Tree::Array(items) => items.iter().map(Tree::weight).sum(),
+            Tree::Object(members) => members.iter().map(|(key, member)| key.len() + member.weight()).sum(),
+            _ => 0,
+        };
+        VALUE_BYTES + within
+    }
+
+    pub fn depth(&self) -> usize {
+        match self {
+            Tree::Array(items) => 1 + items.iter().map(Tree::depth).max().unwrap_or(0),
+            Tree::Object(members) => 1 + members.values().map(Tree::depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+}
+
+/// A segment of a path, with its references filled in.
+pub(crate) enum Place {
+    Key(Key),
+    Index(usize),
+    Append,
+}
+
+impl Place {
+    pub fn within<'t>(&self, tree: &'t Tree) -> Option<&'t Tree> {
+        match (self, tree) {
+            (Place::Key(key), Tree::Object(members)) => members.get(key),
+            (Place::Index(index), Tree::Array(items)) => items.get(*index),
+            _ => None,
+        }
+    }
+
+    pub fn weight(&self) -> usize {
+        if let Place::Key(key) = self { key.len() } else { 1 }
     }
 }
 

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 
-use super::notation::{Lookup, Name, Pattern, Piece, Reference, Segment};
-use super::spec::{Action, Level, Shift, match_stars};
+use super::spec::{Action, Level, Shift};
 use crate::TransformError;
+use crate::budget::check_depth;
+use crate::notation::{Lookup, Name, Pattern, Piece, Reference, Segment, cut_fraction};
 use crate::trace::Trace;
-use crate::tree::{Key, Members, Tree, parse_index};
+use crate::tree::{Key, Members, Place, Tree, parse_index};
 
 /// One step of the way from the root to the input at hand.
 struct Frame<'a> {
@@ -61,37 +62,17 @@ impl<'a> Frame<'a> {
 
     fn open(&self, trace: &mut Trace) -> &Tree {
         match self.input {
-            Tree::Input(_) => self.opened.get_or_init(|| opened(trace, Cow::Borrowed(self.input)).into_owned()),
+            Tree::Input(_) => self.opened.get_or_init(|| {
+                let mut opened = self.input.clone();
+                trace.open(&mut opened);
+                opened
+            }),
             known => known,
         }
     }
 
     fn count_match(&self) {
         self.matched.count.set(self.matched.count.get() + 1);
-    }
-}
-
-fn opened<'t>(trace: &mut Trace, mut tree: Cow<'t, Tree>) -> Cow<'t, Tree> {
-    if let Tree::Input(_) = *tree {
-        trace.open(tree.to_mut());
-    }
-    tree
-}
-
-/// A segment of a path, with its references filled in.
-enum Place {
-    Key(Key),
-    Index(usize),
-    Append,
-}
-
-impl Place {
-    fn within<'t>(&self, tree: &'t Tree) -> Option<&'t Tree> {
-        match (self, tree) {
-            (Place::Key(key), Tree::Object(members)) => members.get(key),
-            (Place::Index(index), Tree::Array(items)) => items.get(*index),
-            _ => None,
-        }
     }
 }
 
@@ -107,7 +88,7 @@ impl Shift {
         let root = Frame { parent: None, matched: &outer, input: &input, opened: OnceCell::new() };
         let mut walk = Walk { trace, output: Tree::Null };
         walk.level(&self.0, &root.below(&inner, &input))?;
-        Ok(walk.output)
+        walk.trace.budget.check().map(|()| walk.output)
     }
 }
 
@@ -125,6 +106,7 @@ impl Walk<'_, '_> {
             // A scalar is matched as if it were a key.
             scalar => self.trace.spelling(scalar).map(|(text, _)| (text.into(), &Tree::Null)).into_iter().collect(),
         };
+        self.trace.budget.pay(entries.len())?;
         if !level.follows_input_order {
             let mut literals: Vec<_> =
                 entries.iter().filter_map(|(key, input)| Some((level.literal.get_full(&**key)?, *input))).collect();
@@ -137,7 +119,7 @@ impl Walk<'_, '_> {
             let found = match level.literal.get(&**key) {
                 Some(action) => level.follows_input_order.then_some((action, Vec::new())),
                 None => level.computed.iter().find_map(|(pattern, action)| match pattern {
-                    Pattern::Stars(parts) => Some((action, match_stars(parts, key)?)),
+                    Pattern::Stars(stars) => Some((action, stars.groups(key)?)),
                     Pattern::Composed(pieces) if frame.compose(pieces) == **key => Some((action, Vec::new())),
                     _ => None,
                 }),
@@ -182,15 +164,17 @@ impl Walk<'_, '_> {
 
     fn look_up(&mut self, lookup: &Lookup, frame: &Frame) -> Option<Tree> {
         let start = frame.up(lookup.level)?;
-        let places = self.places(&lookup.path, frame)?;
-        let Some((first, rest)) = places.split_first() else { return Some(start.input.clone()) };
-        let mut found = Cow::Borrowed(first.within(start.open(self.trace))?);
-        for place in rest {
-            found = match opened(self.trace, found) {
+        let mut found = Cow::Borrowed(start.input);
+        for place in self.places(&lookup.path, frame)? {
+            found = match found {
+                Cow::Borrowed(&Tree::Input(slot)) | Cow::Owned(Tree::Input(slot)) => {
+                    Cow::Owned(self.trace.member(slot, &place)?)
+                }
                 Cow::Borrowed(tree) => Cow::Borrowed(place.within(tree)?),
-                Cow::Owned(tree) => Cow::Owned(place.within(&tree)?.clone()),
+                Cow::Owned(_) => return None,
             };
         }
+        self.trace.budget.spend(found.weight())?;
         Some(found.into_owned())
     }
 
@@ -212,9 +196,8 @@ impl Walk<'_, '_> {
                 let mut found = self.look_up(lookup, frame)?;
                 self.trace.open(&mut found);
                 let (mut text, is_number) = self.trace.spelling(&found)?;
-                // As a key, Jolt takes a number's whole part.
-                if is_number && !text.iter().any(|byte| b"eE".contains(byte)) {
-                    text.truncate(text.iter().position(|&byte| byte == b'.').unwrap_or(text.len()));
+                if is_number {
+                    cut_fraction(&mut text);
                 }
                 Some(text)
             }
@@ -224,7 +207,7 @@ impl Walk<'_, '_> {
     fn write(&mut self, paths: &[Vec<Segment>], value: &Tree, frame: &Frame) -> Result<(), TransformError> {
         for path in paths {
             if let Some(places) = self.places(path, frame) {
-                put(self.trace, &mut self.output, places, value.clone())?;
+                put(self.trace, &mut self.output, places, value)?;
             }
         }
         Ok(())
@@ -232,7 +215,11 @@ impl Walk<'_, '_> {
 }
 
 /// Values that go to the same place are gathered in an array. A path through a value of another kind writes nothing.
-fn put(trace: &mut Trace, mut target: &mut Tree, places: Vec<Place>, value: Tree) -> Result<(), TransformError> {
+fn put(trace: &mut Trace, mut target: &mut Tree, places: Vec<Place>, value: &Tree) -> Result<(), TransformError> {
+    let depth = places.len();
+    trace.budget.pay(value.weight() + places.iter().map(Place::weight).sum::<usize>())?;
+    check_depth(depth + value.depth())?;
+    let value = value.clone();
     for place in places {
         trace.open(target);
         if let Tree::Null = target {
@@ -250,7 +237,10 @@ fn put(trace: &mut Trace, mut target: &mut Tree, places: Vec<Place>, value: Tree
     match target {
         Tree::Null => *target = value,
         Tree::Array(items) => items.push(value),
-        _ => *target = Tree::Array(vec![std::mem::take(target), value]),
+        _ => {
+            *target = Tree::Array(vec![std::mem::take(target), value]);
+            check_depth(depth + target.depth())?;
+        }
     }
     Ok(())
 }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::notation::{Lookup, Name, Pattern, Piece, Reference, Segment, parse_output_path, parse_pattern};
 use crate::SpecError;
+use crate::notation::{Pattern, Segment, parse_output_path, parse_pattern};
+use crate::scope::{Scope, check_path, check_pieces, check_reference, root_scope};
 use crate::tree::{Key, Members, Tree};
 
 #[derive(Debug)]
@@ -29,12 +30,9 @@ pub(super) enum Action {
     Descend(Level),
 }
 
-/// For each key above, outermost first: how many `*` it has, or `None` if it repeats the key above it.
-type Scope = Vec<Option<usize>>;
-
 impl Shift {
     pub fn parse(spec: &Members) -> Result<Shift, SpecError> {
-        Level::parse(spec, &mut vec![Some(0), Some(0)]).map(Shift)
+        Level::parse(spec, &mut root_scope()).map(Shift)
     }
 }
 
@@ -58,14 +56,14 @@ impl Level {
                 }
             }
         }
-        // The most specific first: `&`, then more stars, then longer keys.
-        computed.sort_by_key(|(key, (pattern, _))| {
-            let rank = if let Pattern::Stars(parts) = pattern { parts.len().min(4) } else { usize::MAX };
-            (Reverse(rank), Reverse(key.len()), *key)
+        // Keys with `&` go first.
+        computed.sort_by_cached_key(|(key, (pattern, _))| match pattern {
+            Pattern::Stars(stars) => (Some(stars.precedence()), Reverse(0), *key),
+            _ => (None, Reverse(key.len()), *key),
         });
         level.computed = computed.into_iter().map(|(_, entry)| entry).collect();
         level.follows_input_order = level.computed.iter().any(|(pattern, _)| match pattern {
-            Pattern::Stars(parts) => level.literal.keys().any(|key| match_stars(parts, key).is_some()),
+            Pattern::Stars(stars) => level.literal.keys().any(|key| stars.matches(key)),
             _ => true,
         });
         Ok(level)
@@ -76,7 +74,7 @@ fn parse_entry(key: &[u8], value: &Tree, scope: &mut Scope) -> Result<(Pattern, 
     let pattern = parse_pattern(key)?;
     let stars = match &pattern {
         Pattern::Literal(_) | Pattern::Constant(_) => Some(0),
-        Pattern::Stars(parts) => Some(if key == b"*" { 0 } else { parts.len() - 1 }),
+        Pattern::Stars(stars) => Some(stars.group_count()),
         Pattern::Composed(pieces) => check_pieces(pieces, scope).map(|()| Some(0))?,
         Pattern::MatchedKey(reference) => check_reference(*reference, scope).map(|()| Some(0))?,
         Pattern::Lookup(lookup) => check_path(&lookup.path, scope).map(|()| None)?,
@@ -101,49 +99,4 @@ fn parse_path(text: &Tree, scope: &Scope) -> Result<Vec<Segment>, SpecError> {
     let Tree::Text(text) = text else { return Err(SpecError::new("an output path must be text")) };
     let path = parse_output_path(text)?;
     check_path(&path, scope).map(|()| path)
-}
-
-fn check_path(path: &[Segment], scope: &Scope) -> Result<(), SpecError> {
-    path.iter().try_for_each(|segment| match segment {
-        Segment::Key(name) | Segment::Index(name) => match name {
-            Name::Composed(pieces) => check_pieces(pieces, scope),
-            Name::Lookup(Lookup { path, .. }) => check_path(path, scope),
-        },
-        Segment::MatchCount(level) => check_reference(Reference { level: *level, group: 0 }, scope),
-        Segment::Append => Ok(()),
-    })
-}
-
-fn check_pieces(pieces: &[Piece], scope: &Scope) -> Result<(), SpecError> {
-    pieces.iter().try_for_each(|piece| match piece {
-        Piece::Reference(reference) => check_reference(*reference, scope),
-        Piece::Literal(_) => Ok(()),
-    })
-}
-
-fn check_reference(Reference { level, group }: Reference, scope: &Scope) -> Result<(), SpecError> {
-    match scope.iter().rev().skip(level).flatten().next() {
-        None => Err(SpecError::new(format!("a reference goes {level} levels up, which is above the root"))),
-        Some(&stars) if group > stars => {
-            Err(SpecError::new(format!("a reference asks for `*` number {group} of a key that has {stars}")))
-        }
-        Some(_) => Ok(()),
-    }
-}
-
-/// What each `*` takes of `key`: as little as it can, but at least one byte. A lone `*` matches anything.
-pub(super) fn match_stars(parts: &[Key], key: &[u8]) -> Option<Vec<Key>> {
-    let [first, middle @ .., last] = parts else { return None };
-    if first.is_empty() && middle.is_empty() && last.is_empty() {
-        return Some(Vec::new());
-    }
-    let mut rest = key.strip_prefix(first.as_slice())?.strip_suffix(last.as_slice())?;
-    let mut groups = Vec::new();
-    for part in middle {
-        let length = 1 + bstr::ByteSlice::find(rest.get(1..)?, part)?;
-        groups.push(rest[..length].to_vec());
-        rest = &rest[length + part.len()..];
-    }
-    groups.push(rest.to_vec());
-    (!rest.is_empty()).then_some(groups)
 }

@@ -1,4 +1,4 @@
-//! The small syntax inside a shift's keys and output paths.
+//! The small syntax inside keys, output paths and look-ups.
 
 use winnow::ascii::dec_uint;
 use winnow::combinator::{alt, delimited, opt, preceded, repeat, separated, terminated};
@@ -6,36 +6,37 @@ use winnow::token::{any, none_of};
 use winnow::{Parser, Result as Parsed};
 
 use crate::SpecError;
+use crate::stars::Stars;
 use crate::tree::Key;
 
 /// `&(level, group)`: a key that was matched `level` steps up, or what its `group`th `*` took.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Reference {
+pub(crate) struct Reference {
     pub level: usize,
     pub group: usize,
 }
 
 /// `@(level, path)`: a value of the input.
 #[derive(Clone, Debug)]
-pub(super) struct Lookup {
+pub(crate) struct Lookup {
     pub level: usize,
     pub path: Vec<Segment>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Piece {
+pub(crate) enum Piece {
     Literal(u8),
     Reference(Reference),
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Name {
+pub(crate) enum Name {
     Composed(Vec<Piece>),
     Lookup(Lookup),
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Segment {
+pub(crate) enum Segment {
     Key(Name),
     Index(Name),
     /// `[#level]`: how many keys have matched so far, that many steps up.
@@ -46,12 +47,11 @@ pub(super) enum Segment {
 
 /// A key of the spec.
 #[derive(Debug)]
-pub(super) enum Pattern {
+pub(crate) enum Pattern {
     Literal(Key),
     /// A key with `&` in it.
     Composed(Vec<Piece>),
-    /// The literal parts around each `*`.
-    Stars(Vec<Key>),
+    Stars(Stars),
     /// `@` or `@(...)`
     Lookup(Lookup),
     /// `$`: takes a key as the value.
@@ -60,13 +60,13 @@ pub(super) enum Pattern {
     Constant(Key),
 }
 
-pub(super) fn parse_pattern(key: &[u8]) -> Result<Pattern, SpecError> {
+pub(crate) fn parse_pattern(key: &[u8]) -> Result<Pattern, SpecError> {
     let literal = || repeat::<_, _, Key, _, _>(0.., character(b"*&@$["));
     let whole = |parser| terminated(parser, winnow::combinator::eof);
     let constant = alt((delimited(b'(', repeat(1.., character(b")")), b')'), repeat(1.., character(b""))));
     let stars = separated(1.., literal(), b'*').map(|mut parts: Vec<Key>| match parts.len() {
         1 => Pattern::Literal(parts.remove(0)),
-        _ => Pattern::Stars(parts),
+        _ => Pattern::Stars(Stars::new(parts)),
     });
     alt((
         lookup.map(Pattern::Lookup),
@@ -81,13 +81,24 @@ pub(super) fn parse_pattern(key: &[u8]) -> Result<Pattern, SpecError> {
 }
 
 /// Empty text is the root of the output.
-pub(super) fn parse_output_path(text: &[u8]) -> Result<Vec<Segment>, SpecError> {
+pub(crate) fn parse_output_path(text: &[u8]) -> Result<Vec<Segment>, SpecError> {
     if text.trim_ascii().is_empty() {
         return Ok(Vec::new());
     }
     (|input: &mut &[u8]| path(input, false))
         .parse(text)
         .map_err(|error| unexpected("output path", text, error.offset()))
+}
+
+pub(crate) fn parse_lookup(text: &[u8]) -> Result<Lookup, SpecError> {
+    lookup.parse(text).map_err(|error| unexpected("look-up", text, error.offset()))
+}
+
+/// As a key, Jolt takes a number's whole part.
+pub(crate) fn cut_fraction(number: &mut Key) {
+    if !number.iter().any(|byte| b"eE".contains(byte)) {
+        number.truncate(number.iter().position(|&byte| byte == b'.').unwrap_or(number.len()));
+    }
 }
 
 fn unexpected(what: &str, text: &[u8], offset: usize) -> SpecError {
