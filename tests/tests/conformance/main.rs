@@ -5,5 +5,6 @@ mod cases;
 mod expression_language;
 mod jolt;
 mod json_path;
+mod queries;
 mod record_path;
 mod syslog;

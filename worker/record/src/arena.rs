@@ -175,6 +175,16 @@ impl Arena {
         }
     }
 
+    /// Nanoseconds since 1970, from ISO 8601 text. Without an offset it is in UTC, and a date alone is its midnight.
+    pub fn parse_timestamp(&self, text: Span) -> Option<i128> {
+        crate::time::parse_timestamp(self.bytes(text).trim_ascii())
+    }
+
+    /// Nanoseconds since midnight, from ISO 8601 text.
+    pub fn parse_time(&self, text: Span) -> Option<i128> {
+        crate::time::parse_time(self.bytes(text).trim_ascii())
+    }
+
     /// The bytes of memory that the arena holds.
     pub fn footprint(&self) -> usize {
         self.buffers.iter().map(Bytes::len).sum::<usize>()

@@ -67,7 +67,7 @@ pub enum TimeUnit {
 }
 
 impl TimeUnit {
-    pub(crate) fn nanos(self) -> i64 {
+    pub fn nanos(self) -> i64 {
         match self {
             TimeUnit::Millis => 1_000_000,
             TimeUnit::Micros => 1_000,
