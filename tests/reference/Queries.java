@@ -23,7 +23,7 @@ final class Queries {
         var writer = new JsonRecordSetWriter();
         runner.addControllerService("writer", writer);
         runner.setProperty(writer, "Date Format", "yyyy-MM-dd");
-        runner.setProperty(writer, "Time Format", "HH:mm:ss");
+        runner.setProperty(writer, "Time Format", "HH:mm:ss.SSS");
         runner.setProperty(writer, "Timestamp Format", "yyyy-MM-dd'T'HH:mm:ss.SSS'Z'");
         runner.enableControllerService(reader);
         runner.enableControllerService(writer);

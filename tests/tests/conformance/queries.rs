@@ -69,7 +69,7 @@ fn is_same(ours: &Json, theirs: &Json) -> bool {
             let (a, b) = (a.as_f64().unwrap(), b.as_f64().unwrap());
             (a - b).abs() <= 2.0 * f64::EPSILON * b.abs()
         }
-        (Json::String(a), Json::String(b)) => a == b || *a == b.replace(".000Z", "Z"),
+        (Json::String(a), Json::String(b)) => a == b || *a == b.replace(".000", "") && b.contains(':'),
         (Json::Array(a), Json::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
         (Json::Object(a), Json::Object(b)) => {
             a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_same(a, b)))

@@ -172,6 +172,8 @@ pub enum Link {
     /// Plus or minus an interval, whose length in this unit is the operand.
     Later(Unit),
     Earlier(Unit),
+    /// As `Later`, except that hours and less make a date into a timestamp.
+    TimestampAdd(Unit),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

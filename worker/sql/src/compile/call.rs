@@ -134,7 +134,9 @@ impl<'a> Compiler<'a> {
                     .expect(2..=2)
                     .and_then(|()| self.link(arguments[0], Link::Arithmetic(Arithmetic::Remainder), arguments[1]));
             }
-            "TIMESTAMPADD" => return unit().and_then(|unit| self.link(arguments[2], Link::Later(unit), arguments[1])),
+            "TIMESTAMPADD" => {
+                return unit().and_then(|unit| self.link(arguments[2], Link::TimestampAdd(unit), arguments[1]));
+            }
             "TIMESTAMPDIFF" => return self.apply(Strict::Difference(unit()?), arguments[1..].iter().copied()),
             "CURRENT_TIMESTAMP" | "LOCALTIMESTAMP" => return now(MomentKind::Timestamp),
             "CURRENT_TIME" | "LOCALTIME" => return now(MomentKind::Time),

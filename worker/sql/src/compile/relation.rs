@@ -106,7 +106,7 @@ impl<'a> Compiler<'a> {
                 inheritance,
             } => {
                 refuse(&[
-                    (args.is_some() || *with_ordinality, "a table function"),
+                    (args.is_some() || *with_ordinality, &format!("the table function {}", quote(name))),
                     (sample.is_some(), "TABLESAMPLE"),
                     (!with_hints.is_empty() || !index_directives.is_empty(), "a table hint"),
                     (version.is_some() || !partitions.is_empty(), "a version or a partition of a table"),

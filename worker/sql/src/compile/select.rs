@@ -7,6 +7,9 @@ use super::{Clause, Compiler, Scope, grouping, is_same_name, literal, quote, ref
 use crate::error::{Error, Result, fail};
 use crate::tree::{Expr, Item, Relation, Select, SortKey};
 
+/// Names are checked against these one by one.
+const MAX_COLUMNS: usize = 4096;
+
 /// The clauses that follow a `SELECT` or a combination of them.
 #[derive(Clone, Copy, Default)]
 pub struct Tail<'a> {
@@ -94,6 +97,9 @@ impl<'a> Compiler<'a> {
         select.having = self.optional(Clause::Having, having.as_ref())?;
         for item in projection {
             self.within(Clause::Select, |compiler| compiler.item(item, &mut select.items))?;
+        }
+        if select.items.len().max(select.groups.as_ref().map_or(0, Vec::len)) > MAX_COLUMNS {
+            fail!("a SELECT or a GROUP BY lists more than {MAX_COLUMNS} columns");
         }
         self.publish_aliases(&select.items);
         select.qualify = self.optional(Clause::OrderBy, qualify.as_ref())?;

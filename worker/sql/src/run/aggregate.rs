@@ -11,11 +11,9 @@ use crate::values::{Arithmetic, Number, Workspace, compare, read_flag, read_text
 pub struct Accumulator {
     count: i64,
     sum: Option<Number>,
+    sum_of_squares: Option<Number>,
     chosen: Value,
     text: Vec<u8>,
-    /// With `squares`, the state of Welford's method for a variance.
-    mean: f64,
-    squares: f64,
     seen: Distinct,
     arguments: Vec<Value>,
 }
@@ -69,10 +67,7 @@ impl Accumulator {
             Fold::Count => {}
             Fold::Sum | Fold::Average => {
                 let Some(number) = Number::read(arena, value)? else { return Ok(()) };
-                self.sum = Some(match &self.sum {
-                    Some(sum) => sum.apply(Arithmetic::Add, &number)?,
-                    None => number,
-                });
+                add_to(&mut self.sum, number)?;
             }
             Fold::Min | Fold::Max | Fold::Any if self.count == 0 => self.chosen = value,
             Fold::Any => {}
@@ -107,10 +102,12 @@ impl Accumulator {
                 self.append(workspace, value)?;
             }
             Fold::Variance { .. } | Fold::Deviation { .. } => {
-                let Some(number) = Number::read(arena, value)?.map(|number| number.to_double()) else { return Ok(()) };
-                let distance = number - self.mean;
-                self.mean += distance / (self.count + 1) as f64;
-                self.squares += distance * (number - self.mean);
+                // In exact numbers, where the difference of two large sums loses nothing.
+                let Some(number) = Number::read(arena, value)?.map(Number::into_exact).transpose()? else {
+                    return Ok(());
+                };
+                add_to(&mut self.sum_of_squares, number.apply(Arithmetic::Multiply, &number)?)?;
+                add_to(&mut self.sum, number)?;
             }
         }
         self.count += 1;
@@ -130,12 +127,25 @@ impl Accumulator {
             (Fold::Sum, Some(sum)) => sum.clone().store(workspace),
             (Fold::Average, Some(sum)) => sum.apply(Arithmetic::Divide, &Number::Integer(self.count))?.store(workspace),
             (Fold::List, _) if self.count > 0 => workspace.text(&self.text),
-            (Fold::Variance { of_sample } | Fold::Deviation { of_sample }, _) if self.count > of_sample.into() => {
-                let variance = self.squares / (self.count - i64::from(of_sample)) as f64;
+            (Fold::Variance { of_sample } | Fold::Deviation { of_sample }, Some(sum))
+                if self.count > of_sample.into()
+                    && let Some(squares) = &self.sum_of_squares =>
+            {
+                let scaled_squares = squares.apply(Arithmetic::Multiply, &Number::Integer(self.count))?;
+                let spread = scaled_squares.apply(Arithmetic::Subtract, &sum.apply(Arithmetic::Multiply, sum)?)?;
+                let variance = spread.to_double() / (self.count as f64 * (self.count - i64::from(of_sample)) as f64);
                 Number::finite(if matches!(fold, Fold::Variance { .. }) { variance } else { variance.sqrt() })?
                     .store(workspace)
             }
             _ => Ok(self.chosen),
         }
     }
+}
+
+fn add_to(sum: &mut Option<Number>, number: Number) -> Result<()> {
+    *sum = Some(match sum {
+        Some(sum) => sum.apply(Arithmetic::Add, &number)?,
+        None => number,
+    });
+    Ok(())
 }

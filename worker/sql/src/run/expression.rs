@@ -4,7 +4,7 @@ use super::{Evaluation, Input};
 use crate::error::{Error, Result, fail};
 use crate::functions::{MAX_ARGUMENTS, or_null};
 use crate::tree::{Constant, Expr, Link, Operator, Strict};
-use crate::values::{Comparison, Moment, Number, cast, read_text};
+use crate::values::{Comparison, Moment, Number, Unit, cast, read_text};
 
 impl<'q> Evaluation<'_, 'q> {
     #[inline]
@@ -59,13 +59,19 @@ impl<'q> Evaluation<'_, 'q> {
             Link::Arithmetic(operation) => {
                 return or_null!(Number::read(arena, a)).apply(operation, &b)?.store(&mut self.workspace);
             }
-            Link::Later(unit) => (unit, 1),
+            Link::Later(unit) | Link::TimestampAdd(unit) => (unit, 1),
             Link::Earlier(unit) => (unit, -1),
         };
         let Some(count) = b.to_integer().filter(|&count| b.compare(&Number::Integer(count)).is_eq()) else {
             fail!("an interval must be a whole number of its unit");
         };
-        or_null!(Moment::read(arena, a)).shift(unit, count.saturating_mul(direction))?.to_value()
+        let start = or_null!(Moment::read(arena, a));
+        let end = start.shift(unit, count.saturating_mul(direction))?;
+        if matches!((a, link), (Value::Date(_), Link::Later(_) | Link::Earlier(_))) {
+            // A date moves by the whole days of an interval.
+            return start.shift(Unit::Day, start.until(end, Unit::Day)?)?.to_value();
+        }
+        end.to_value()
     }
 
     fn apply(&mut self, operator: Operator, operands: &'q [Expr], input: &Input) -> Result<Value> {

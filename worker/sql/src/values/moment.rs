@@ -167,8 +167,9 @@ impl Moment {
             Length::Months(_) if end.nanos < self.nanos => Ok(-end.until(self, unit)?),
             Length::Months(length) => {
                 let month_of = |civil: DateTime| i64::from(civil.year()) * 12 + i64::from(civil.month());
-                let months = month_of(end.civil()?) - month_of(self.civil()?);
-                let overshoots = self.shift(Unit::Month, months)?.nanos > end.nanos;
+                let (start, end) = (self.civil()?, end.civil()?);
+                let months = month_of(end) - month_of(start);
+                let overshoots = (start.day(), start.time()) > (end.day(), end.time());
                 Ok((months - i64::from(overshoots)) / length)
             }
         }

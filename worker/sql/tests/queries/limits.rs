@@ -46,7 +46,16 @@ fn deep_nesting_is_refused() {
     }
     let parenthesized = format!("SELECT * FROM {}FLOWFILE{}", "(".repeat(45), ")".repeat(45));
     assert!(Query::parse(&parenthesized).is_err());
+}
+
+#[test]
+fn the_size_of_a_query_is_bounded() {
+    let list = |count, item: fn(usize) -> String| (0..count).map(item).collect::<Vec<_>>().join(",");
+    assert_eq!(value(&format!("29999 IN ({})", list(30_000, |n| n.to_string())), "{}").unwrap(), "true");
     assert_eq!(failure(&" ".repeat(300_000), "[]"), "the query is longer than 256 KiB");
+    assert!(failure(&format!("SELECT {}", list(5000, |n| n.to_string())), "[]").ends_with("more than 4096 columns"));
+    assert!(failure(&format!("SELECT {}", list(300, |n| format!("'' LIKE '_{n}'"))), "[]").contains("256 patterns"));
+    assert!(failure("SELECT SUM(1) OVER (ROWS 1001 PRECEDING)", "[]").starts_with("a frame can reach 1000 rows"));
 }
 
 /// Each table of `WITH` is made from the one before it, which `step` calls `@`.

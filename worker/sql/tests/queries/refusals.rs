@@ -46,7 +46,7 @@ fn what_is_not_supported_is_named() {
 fn a_query_reaches_nothing_but_its_records() {
     check(&[
         ("SELECT * FROM 'orders.csv'", "unknown table"),
-        ("SELECT * FROM read_csv('orders.csv')", "a table function"),
+        ("SELECT * FROM read_csv('orders.csv')", "the table function `read_csv`"),
         ("SELECT readfile('orders.csv')", "unknown function `READFILE`"),
         ("SELECT * INTO copy FROM FLOWFILE", "INTO"),
         ("ATTACH DATABASE 'orders.db' AS other", "invalid SQL"),

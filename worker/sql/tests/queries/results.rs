@@ -105,10 +105,19 @@ fn names_ignore_case_and_reach_nested_fields() {
             ("absent.x[1].y", "null"),
             ("CARDINALITY(payer)", "1"),
             ("RPATH(items, '/n')", "[5,6]"),
-            ("RPATH(payer, '/Home')", r#"{"city":"Oslo"}"#),
+            ("RPATH(payer, '/Home')", r#"{"city": "Oslo"}"#),
             ("RPATH_INT(items, '/n')", "the path `/n` selects 2 values, not one"),
         ],
     );
+}
+
+#[test]
+fn most_keywords_serve_as_names() {
+    let names = ["date", "time", "timestamp", "year", "value", "count", "position", "user", "interval", "key", "text"];
+    for name in names {
+        let sql = format!("SELECT {name}, {name} + 1 AS next FROM FLOWFILE WHERE {name} > 0 ORDER BY {name}");
+        assert_eq!(result(&sql, &format!(r#"[{{"{name}": 1}}]"#)), format!(r#"[{{"{name}":1,"next":2}}]"#));
+    }
 }
 
 #[test]
@@ -134,7 +143,7 @@ fn records_may_differ_in_their_fields() {
     let table = r#"[{"a": 1, "b": "x"}, {"b": "x", "a": 1.0, "c": null}, {"A": "02"}]"#;
     let cases = [
         ("SELECT a FROM FLOWFILE ORDER BY a DESC", r#"[{"a":"02"},{"a":1},{"a":1.0}]"#),
-        ("SELECT DISTINCT * FROM FLOWFILE", r#"[{"a":1,"b":"x"},{"A":"02"}]"#),
+        ("SELECT DISTINCT * FROM FLOWFILE", r#"[{"a": 1, "b": "x"},{"A": "02"}]"#),
         ("SELECT *, -a, a * 2 AS z FROM FLOWFILE ORDER BY z DESC LIMIT 1", r#"[{"A":"02","EXPR$1":-2,"z":4}]"#),
         (
             "SELECT *, 1 AS k FROM FLOWFILE WHERE a = 2 UNION ALL SELECT *, 2 FROM FLOWFILE WHERE b IS NULL",
