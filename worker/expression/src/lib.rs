@@ -19,5 +19,5 @@ mod text;
 
 pub use json_path::JsonPath;
 pub use language::{Attributes, EvaluationError, Expression, Value};
-pub use path::{RecordPath, Selector};
+pub use path::{RecordPath, Selector, Target, Updater};
 pub use syntax::{SyntaxError, did_you_mean};

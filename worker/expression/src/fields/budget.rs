@@ -3,10 +3,10 @@
 use weirline_record::{Arena, MAX_DEPTH, Span, Value, json};
 
 use super::{Outcome, fail, members};
+use crate::text::check_length;
 
 const MAX_STEPS: usize = 50_000_000;
 const MAX_VALUES: usize = 4_000_000;
-const MAX_TEXT_BYTES: usize = 16 << 20;
 /// Reading this much text counts as one step.
 const BYTES_PER_STEP: usize = 8;
 
@@ -53,10 +53,7 @@ impl Budget {
 
     /// For text that is still growing.
     pub fn check_length(&self, bytes: usize) -> Outcome<()> {
-        if bytes > MAX_TEXT_BYTES - self.text_bytes_made {
-            return fail(format!("the path makes more than {} MiB of text", MAX_TEXT_BYTES >> 20));
-        }
-        Ok(())
+        check_length(self.text_bytes_made + bytes)
     }
 
     fn make_text(&mut self, arena: &Arena, bytes: usize) -> Outcome<()> {

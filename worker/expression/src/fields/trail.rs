@@ -2,7 +2,7 @@
 
 use weirline_record::{Arena, Span, Value};
 
-use super::members;
+use super::{Budget, Outcome, members};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Field {
@@ -48,10 +48,6 @@ impl Field {
     pub fn is_absent(self) -> bool {
         matches!(self.place, Place::Absent(_))
     }
-
-    pub fn with_value(self, value: Value) -> Field {
-        Field { value, ..self }
-    }
 }
 
 /// The containers that an evaluation has entered.
@@ -59,8 +55,8 @@ impl Field {
 pub(crate) struct Trail(Vec<Field>);
 
 impl Trail {
-    pub fn enter(&mut self, container: Field) -> super::Outcome<Parent> {
-        super::Budget::check_count(self.0.len())?;
+    pub fn enter(&mut self, container: Field) -> Outcome<Parent> {
+        Budget::check_count(self.0.len())?;
         self.0.push(container);
         Ok(Parent(self.0.len() as u32 - 1))
     }

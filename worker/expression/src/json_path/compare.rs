@@ -3,10 +3,12 @@
 use std::cmp::Ordering;
 
 use bstr::ByteSlice;
+use weirline_java::Regex;
 use weirline_record::{Arena, Value};
 
 use super::tree::Operator;
 use crate::fields::{Budget, Outcome, compare_numbers, members};
+use crate::text::utf16_length;
 
 /// One side of a comparison: a value of the document, or a constant of the path.
 #[derive(Clone, Copy)]
@@ -68,7 +70,7 @@ pub(super) fn holds(budget: &mut Budget, left: Option<Side>, operator: Operator,
             None => left.is_array() && is_among(budget, right, left)?,
         },
         Operator::Size => {
-            let length = left.text().map(|text| text.chars().map(char::len_utf16).sum());
+            let length = left.text().map(|text| utf16_length(&text));
             let size = length.or(left.is_array().then(|| left.members().len()));
             let size = size.map(|size| Side { value: Value::Long(size as i64), ..left });
             right.value.is_number() && size.is_some_and(|size| size.compare_as_number(right) == Some(Ordering::Equal))
@@ -78,6 +80,19 @@ pub(super) fn holds(budget: &mut Budget, left: Option<Side>, operator: Operator,
             size.is_some_and(|size| right.value == Value::Bool(size == 0))
         }
     })
+}
+
+/// An array matches if one of its items does. Null and containers count as empty text.
+pub(super) fn matches(budget: &mut Budget, subject: Side, regex: &Regex) -> Outcome<bool> {
+    let mut matches = |value: Value| -> Outcome<bool> {
+        budget.read(value)?;
+        Ok(regex.matches(&subject.arena.to_text(if value.is_container() { Value::Null } else { value }))?)
+    };
+    if subject.is_array() {
+        subject.members().try_fold(false, |any, item| Ok(any || matches(item.value)?))
+    } else {
+        matches(subject.value)
+    }
 }
 
 /// The left side decides how a number and a text compare: `1 == '1.0'`, but `'1.0' != 1`.

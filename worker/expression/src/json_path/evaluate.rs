@@ -215,9 +215,14 @@ impl Evaluation<'_> {
                 self.trail.rewind(mark);
                 Ok(found.is_some())
             }
+            Test::Matches(subject, regex) => {
+                let value = self.operand(subject, item)?.unwrap_or_default();
+                compare::matches(&mut self.budget, side(self.arena, subject, value), regex)
+            }
             Test::Compare(left, operator, right) => {
                 let (left_value, right_value) = (self.operand(left, item)?, self.operand(right, item)?);
-                let (left, right) = (side(self.arena, left, left_value), side(self.arena, right, right_value));
+                let left = left_value.map(|value| side(self.arena, left, value));
+                let right = right_value.map(|value| side(self.arena, right, value));
                 compare::holds(&mut self.budget, left, *operator, right)
             }
         }
@@ -245,9 +250,9 @@ impl Evaluation<'_> {
     }
 }
 
-fn side<'a>(document: &'a Arena, operand: &'a Operand, value: Option<Value>) -> Option<Side<'a>> {
+fn side<'a>(document: &'a Arena, operand: &'a Operand, value: Value) -> Side<'a> {
     let arena = if let Operand::Literal(literal) = operand { &literal.arena } else { document };
-    value.map(|value| Side { arena, value })
+    Side { arena, value }
 }
 
 /// With both ends given, Jayway counts from one to the other as they are written, so `[1:-1]` is empty.

@@ -1,9 +1,10 @@
 use std::cmp::Ordering;
 
+use weirline_java::Regex;
 use winnow::Parser;
-use winnow::ascii::{Caseless, digit1, multispace0};
-use winnow::combinator::{alt, delimited, opt, peek, preceded, separated, terminated};
-use winnow::token::{one_of, take_while};
+use winnow::ascii::{Caseless, alpha0, digit1, multispace0};
+use winnow::combinator::{alt, delimited, opt, peek, preceded, repeat, separated, terminated};
+use winnow::token::{any, none_of, one_of, take_while};
 
 use super::functions::FUNCTIONS;
 use super::literal::{list, literal};
@@ -97,9 +98,9 @@ fn index(input: &mut Input) -> Parsed<i64> {
 
 fn group(input: &mut Input) -> Parsed<Test> {
     let all = separated(1.., padded(test), "&&").map(Test::All);
-    let any = separated(1.., all, "||").map(Test::Any);
+    let either = separated(1.., all, "||").map(Test::Any);
     '('.parse_next(input)?;
-    nested(input, |input| terminated(any, expect("an operator or `)`", ')')).parse_next(input))
+    nested(input, |input| terminated(either, expect("an operator or `)`", ')')).parse_next(input))
 }
 
 fn test(input: &mut Input) -> Parsed<Test> {
@@ -110,12 +111,29 @@ fn test(input: &mut Input) -> Parsed<Test> {
 }
 
 fn comparison(input: &mut Input) -> Parsed<Test> {
+    if let Some(regex) = opt(regex).parse_next(input)? {
+        expect("`=~`", padded("=~")).parse_next(input)?;
+        return Ok(Test::Matches(operand(input)?, regex));
+    }
     let left = operand(input)?;
+    if opt(padded("=~")).parse_next(input)?.is_some() {
+        return Ok(Test::Matches(left, expect("a regular expression between slashes", regex).parse_next(input)?));
+    }
     match (opt(padded(operator)).parse_next(input)?, left) {
         (Some(operator), left) => Ok(Test::Compare(left, operator, operand(input)?)),
         (None, Operand::Path(path)) => Ok(Test::Exists(path)),
         (None, Operand::Literal(_)) => refuse(input, "expected an operator"),
     }
+}
+
+fn regex(input: &mut Input) -> Parsed<Regex> {
+    let start = *input;
+    let pattern = repeat::<_, _, (), _, _>(0.., alt((preceded('\\', any), none_of('/')))).take();
+    let pattern = delimited('/', pattern, expect("a closing `/`", '/')).parse_next(input)?;
+    // Jayway ignores a flag that Java lacks, such as JavaScript's `g`.
+    let flags = alpha0(input)?.replace(|flag| !"dimsuxU".contains(flag), "");
+    let pattern = if flags.is_empty() { pattern.to_string() } else { format!("(?{flags}){pattern}") };
+    Regex::parse(&pattern).or_else(|error| refuse(&start, error.to_string()))
 }
 
 fn operator(input: &mut Input) -> Parsed<Operator> {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use weirline_java::Regex;
+
 use super::functions::Function;
 use super::literal::Literal;
 
@@ -44,6 +46,7 @@ pub(super) enum Test {
     Not(Box<Test>),
     Exists(Path),
     Compare(Operand, Operator, Operand),
+    Matches(Operand, Regex),
 }
 
 #[derive(Clone, Debug)]

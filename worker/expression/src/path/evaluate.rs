@@ -1,130 +1,161 @@
 //! Evaluates any path. Each field that it reaches remembers its parent.
 
-use weirline_record::{Arena, Span, Value};
+use foldhash::HashMap;
+use smallvec::{SmallVec, smallvec};
+use weirline_record::{Arena, ShapeMap, Span, Value};
 
 use super::compare;
-use super::tree::{Step, Term};
+use super::functions::Call;
+use super::tree::{Operator, Step, Term};
+use crate::fields::{Budget, Field, Outcome, Trail, fail, members};
 
-#[derive(Clone, Copy)]
-pub(super) struct Field {
-    pub value: Value,
-    /// An array's items have the name of the array.
-    pub name: Option<Span>,
-    /// A place in [`Evaluation::parents`].
-    parent: Option<usize>,
+/// Most terms give one field, which then needs no allocation.
+pub(super) type Fields = SmallVec<[Field; 1]>;
+
+/// What one arena knows of the names and constants of one path, by their address in the path.
+#[derive(Default)]
+pub(super) struct Texts(HashMap<usize, Known>);
+
+struct Known {
+    span: Span,
+    places: ShapeMap<Option<usize>>,
 }
 
-impl From<Value> for Field {
-    fn from(value: Value) -> Field {
-        Field { value, name: None, parent: None }
+impl Texts {
+    fn known(&mut self, arena: &mut Arena, text: &str) -> &mut Known {
+        let new = || Known { span: arena.store(text.as_bytes()), places: ShapeMap::default() };
+        self.0.entry(text.as_ptr().addr()).or_insert_with(new)
     }
 }
 
 pub(super) struct Evaluation<'a> {
     pub arena: &'a mut Arena,
-    record: Value,
-    parents: Vec<Field>,
+    pub budget: &'a mut Budget,
+    pub trail: &'a mut Trail,
+    pub texts: &'a mut Texts,
+    pub record: Value,
+}
+
+pub(super) fn one(value: Value) -> Outcome<Fields> {
+    Ok(smallvec![value.into()])
 }
 
 impl Evaluation<'_> {
-    pub fn run(arena: &mut Arena, record: Value, path: &Term) -> Vec<Field> {
-        Evaluation { arena, record, parents: Vec::new() }.select(path, record.into())
-    }
-
-    pub fn select(&mut self, term: &Term, current: Field) -> Vec<Field> {
+    pub fn select(&mut self, term: &Term, current: Field) -> Outcome<Fields> {
+        self.budget.spend(1)?;
         match term {
-            Term::Absolute(steps) => self.walk(self.record.into(), steps),
+            Term::Absolute(steps) => self.walk(Field::root(self.record), steps),
             Term::Relative(steps) => self.walk(current, steps),
-            Term::Text(text) => vec![self.arena.text(text).into()],
-            Term::Whole(number) => vec![Value::Long(*number).into()],
-            Term::Call(function, arguments) => (function.apply)(self, arguments, current),
-            Term::Comparison(left, operator, right) => {
-                let (left, right) = (self.select(left, current), self.first(right, current));
-                let holds = |field: &Field| {
-                    right.is_some_and(|right| compare::holds(self.arena, field.value, *operator, right))
-                };
-                left.iter().map(|field| Value::Bool(holds(field)).into()).collect()
-            }
+            Term::Text(text) => one(Value::Text(self.texts.known(self.arena, text).span)),
+            Term::Number(text) => one(Value::Number(self.texts.known(self.arena, text).span)),
+            Term::Scalar(value) => one(*value),
+            Term::Setting(_) => Ok(Fields::new()),
+            Term::Call(function, arguments) => (function.apply)(&mut Call { run: self, arguments, current }),
+            Term::Comparison(left, operator, right) => self.compare(left, *operator, right, current),
         }
     }
 
-    pub fn first(&mut self, term: &Term, current: Field) -> Option<Value> {
-        self.select(term, current).first().map(|field| field.value)
+    /// With nothing but nulls on the right, a comparison is neither true nor false.
+    fn compare(&mut self, left: &Term, operator: Operator, right: &Term, current: Field) -> Outcome<Fields> {
+        let right = self.select(right, current)?.iter().map(|field| field.value).find(|value| !value.is_null());
+        let Some(right) = right else { return Ok(Fields::new()) };
+        let mut fields = self.select(left, current)?;
+        for field in &mut fields {
+            *field = Value::Bool(compare::holds(self.arena, self.budget, field.value, operator, right)?).into();
+        }
+        Ok(fields)
     }
 
-    pub fn holds(&mut self, test: &Term, current: Field) -> bool {
-        self.select(test, current).iter().any(|field| field.value == Value::Bool(true))
+    /// The name of a field that `term` has given. A computed one is called after the function.
+    pub fn name_of(&mut self, field: Field, term: &Term) -> Outcome<Span> {
+        let name = match (field.name, term) {
+            (Some(name), _) => return Ok(name),
+            _ if field.is_root() => "root",
+            (_, Term::Call(function, _)) => function.name,
+            _ => return fail("a constant or a comparison has no name"),
+        };
+        self.budget.store(self.arena, name.as_bytes())
     }
 
-    fn walk(&mut self, start: Field, steps: &[Step]) -> Vec<Field> {
-        let mut fields = vec![start];
+    fn walk(&mut self, start: Field, steps: &[Step]) -> Outcome<Fields> {
+        let mut fields: Fields = smallvec![start];
         for step in steps {
+            self.budget.spend(1 + fields.len())?;
             for field in std::mem::take(&mut fields) {
-                self.take_step(step, field, &mut fields);
+                self.take_step(step, field, &mut fields)?;
             }
         }
-        fields
+        Ok(fields)
     }
 
-    fn take_step(&mut self, step: &Step, field: Field, reached: &mut Vec<Field>) {
+    fn take_step(&mut self, step: &Step, field: Field, reached: &mut Fields) -> Outcome<()> {
+        let length = members(self.arena, field.value).len();
         match (step, field.value) {
-            (Step::Children(name), Value::Object(_)) => {
-                let members = self.members(field);
-                reached.extend(members.into_iter().filter(|member| self.is_named(member, name.as_deref())));
+            (Step::Children(Some(name)), _) => reached.push(self.child(field, name)?),
+            (Step::Children(None), Value::Object(_)) => {
+                let first = reached.len();
+                self.reach(field, 0..length, reached)?;
+                let children: Fields = reached.drain(first..).filter(|child| !child.value.is_null()).collect();
+                reached.extend(children);
             }
-            (Step::Descendants(name), _) => self.descend(field, name.as_deref(), reached),
-            (Step::Parent, _) => reached.extend(field.parent.map(|parent| self.parents[parent])),
-            (Step::Members, _) => reached.extend(self.members(field)),
+            (Step::Descendants(name), _) => self.descend(field, name.as_deref(), reached)?,
+            (Step::Parent, _) => reached.extend(self.trail.parent(field)),
+            (Step::Members, _) => self.reach(field, 0..length, reached)?,
             (Step::Items(ranges), Value::Array(_)) => {
-                let items = self.members(field);
-                let length = items.len() as i64;
-                let place = |index: i64| if index < 0 { length + index } else { index };
+                let place = |index: i64| if index < 0 { length as i64 + index } else { index };
+                let within = |place: i64| place.clamp(0, length as i64) as usize;
                 for &(from, to) in ranges {
-                    reached.extend((place(from).max(0)..=place(to).min(length - 1)).map(|index| items[index as usize]));
+                    self.reach(field, within(place(from))..within(place(to).saturating_add(1)), reached)?;
                 }
             }
-            (Step::Entries(keys), Value::Object(object)) => {
-                let parent = self.adopt_parent(field);
+            (Step::Entries(keys), Value::Object(_)) => {
+                self.budget.spend(keys.len())?;
                 for key in keys {
-                    let value = self.arena.field(object, key.as_bytes()).unwrap_or_default();
-                    reached.push(Field { value, name: Some(self.arena.store(key.as_bytes())), parent });
+                    reached.push(self.child(field, key)?);
                 }
             }
-            (Step::Where(test), _) if self.holds(test, field) => reached.push(field),
+            (Step::Where(test), _) => {
+                let mark = self.trail.mark();
+                let holds = self.select(test, field)?.iter().any(|result| result.value == Value::Bool(true));
+                self.trail.rewind(mark);
+                reached.extend(holds.then_some(field));
+            }
             _ => {}
         }
+        Budget::check_count(reached.len())
     }
 
-    fn descend(&mut self, field: Field, name: Option<&str>, reached: &mut Vec<Field>) {
-        for member in self.members(field) {
-            if matches!(field.value, Value::Object(_)) && self.is_named(&member, name) {
+    fn child(&mut self, field: Field, name: &str) -> Outcome<Field> {
+        let (parent, known) = (self.trail.enter(field)?, self.texts.known(self.arena, name));
+        let place = field.value.as_object().and_then(|object| {
+            *known.places.get_or_insert_with(object.shape(), || self.arena.key_index(object.shape(), name.as_bytes()))
+        });
+        Ok(place.map_or(Field::absent(parent, known.span), |place| self.trail.member(self.arena, parent, place)))
+    }
+
+    fn reach(&mut self, field: Field, places: std::ops::Range<usize>, reached: &mut Fields) -> Outcome<()> {
+        self.budget.spend(1 + places.len())?;
+        Budget::check_count(reached.len() + places.len())?;
+        let parent = self.trail.enter(field)?;
+        reached.extend(places.map(|place| self.trail.member(self.arena, parent, place)));
+        Ok(())
+    }
+
+    fn descend(&mut self, field: Field, wanted: Option<&str>, reached: &mut Fields) -> Outcome<()> {
+        let length = members(self.arena, field.value).len();
+        if length == 0 {
+            return Ok(());
+        }
+        self.budget.spend(length)?;
+        let parent = self.trail.enter(field)?;
+        for place in 0..length {
+            let member = self.trail.member(self.arena, parent, place);
+            let is_named = |wanted: &str| member.name.is_some_and(|name| self.arena.bytes(name) == wanted.as_bytes());
+            if field.value.as_object().is_some() && !member.value.is_null() && wanted.is_none_or(is_named) {
                 reached.push(member);
             }
-            self.descend(member, name, reached);
+            self.descend(member, wanted, reached)?;
         }
-    }
-
-    fn is_named(&self, field: &Field, wanted: Option<&str>) -> bool {
-        wanted.is_none_or(|wanted| field.name.is_some_and(|name| self.arena.bytes(name) == wanted.as_bytes()))
-    }
-
-    fn members(&mut self, field: Field) -> Vec<Field> {
-        match field.value {
-            Value::Object(object) => {
-                let parent = self.adopt_parent(field);
-                let pairs = self.arena.keys(object.shape()).iter().zip(self.arena.values(object));
-                pairs.map(|(&name, &value)| Field { value, name: Some(name), parent }).collect()
-            }
-            Value::Array(array) => {
-                let parent = self.adopt_parent(field);
-                self.arena.items(array).iter().map(|&value| Field { value, name: field.name, parent }).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    fn adopt_parent(&mut self, field: Field) -> Option<usize> {
-        self.parents.push(field);
-        Some(self.parents.len() - 1)
+        Ok(())
     }
 }

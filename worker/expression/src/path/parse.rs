@@ -1,18 +1,19 @@
 use std::cmp::Ordering;
 
+use weirline_record::Value;
 use winnow::Parser;
-use winnow::ascii::{alphanumeric1, dec_int};
+use winnow::ascii::{alphanumeric1, dec_int, digit1};
 use winnow::combinator::{alt, opt, peek, preceded, repeat, separated, terminated};
-use winnow::token::take_while;
+use winnow::token::{none_of, one_of, take_while};
 
-use super::functions::FUNCTIONS;
+use super::functions;
 use super::tree::{Operator, Step, Term};
-use crate::syntax::{Input, Parsed, check_arity, did_you_mean, expect, nested, padded, quoted, refuse};
+use crate::syntax::{Input, Parsed, check_arity, did_you_mean, expect, nested, padded, refuse};
 
 pub(super) fn whole_path(input: &mut Input) -> Parsed<Term> {
     let start = *input;
     match term(input)? {
-        Term::Text(_) | Term::Whole(_) => refuse(&start, "expected a path, such as `/id`,"),
+        Term::Text(_) | Term::Number(_) | Term::Scalar(_) => refuse(&start, "expected a path, such as `/id`,"),
         path => Ok(path),
     }
 }
@@ -42,10 +43,32 @@ fn operand(input: &mut Input) -> Parsed<Term> {
         parent,
         preceded('.', steps).map(Term::Relative),
         quoted.map(Term::Text),
-        dec_int.map(Term::Whole),
+        number,
         call,
+        "true".value(Term::Scalar(Value::Bool(true))),
+        "false".value(Term::Scalar(Value::Bool(false))),
     ));
     padded(expect("a path, such as `/id`,", any_form)).parse_next(input)
+}
+
+fn number(input: &mut Input) -> Parsed<Term> {
+    let ((sign, whole, fraction), text) =
+        (opt("-"), digit1, opt(('.', digit1).take())).with_taken().parse_next(input)?;
+    let whole = Some(whole.trim_start_matches('0')).filter(|digits| !digits.is_empty()).unwrap_or("0");
+    Ok(match text.parse() {
+        Ok(number) => Term::Scalar(Value::Long(number)),
+        Err(_) => Term::Number([sign.unwrap_or(""), whole, fraction.unwrap_or("")].concat()),
+    })
+}
+
+/// Unlike in the Expression Language, two backslashes stay two, so a regular expression is written as it is.
+fn quoted(input: &mut Input) -> Parsed<String> {
+    let quote = one_of(['\'', '"']).parse_next(input)?;
+    let escape =
+        alt(("\\n".value("\n"), "\\r".value("\r"), "\\t".value("\t"), preceded('\\', alt(("'", "\""))), "\\\\"));
+    let text = repeat(0.., alt((escape, none_of(quote).take()))).parse_next(input)?;
+    expect("a closing quote", quote).parse_next(input)?;
+    Ok(text)
 }
 
 fn steps(input: &mut Input) -> Parsed<Vec<Step>> {
@@ -88,12 +111,15 @@ fn predicate(input: &mut Input) -> Parsed<Step> {
 fn call(input: &mut Input) -> Parsed<Term> {
     let start = *input;
     let name = terminated(alphanumeric1, padded('(')).parse_next(input)?;
-    let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) else {
-        let hint = did_you_mean(name, FUNCTIONS.iter().map(|function| function.name));
+    let Some(function) = functions::all().find(|function| function.name == name) else {
+        let hint = did_you_mean(name, functions::all().map(|function| function.name));
         return refuse(&start, format!("unknown function `{name}`{hint}"));
     };
     let list = terminated(separated(1.., term, ','), expect("`,` or `)`", ')'));
-    let arguments: Vec<Term> = alt((')'.map(|_| Vec::new()), list)).parse_next(input)?;
+    let mut arguments: Vec<Term> = alt((')'.map(|_| Vec::new()), list)).parse_next(input)?;
     check_arity(&start, name, &function.arity, arguments.len())?;
-    Ok(Term::Call(function, arguments))
+    match function.prepare(&mut arguments) {
+        Ok(()) => Ok(Term::Call(function, arguments)),
+        Err(error) => refuse(&start, format!("{error}, in `{name}`")),
+    }
 }

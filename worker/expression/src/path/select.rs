@@ -1,19 +1,23 @@
 use std::fmt;
 
-use weirline_record::{Arena, ShapeMap, Value};
+use weirline_record::{Arena, Value};
 
-use super::evaluate::Evaluation;
+use super::chain::Chain;
+use super::evaluate::{Evaluation, Texts};
 use super::parse;
 use super::tree::{Step, Term};
+use super::update::Updater;
 use crate::EvaluationError;
+use crate::fields::{Budget, Field, Trail};
 use crate::syntax::{SyntaxError, parse_all};
 
 #[derive(Clone, Debug)]
 pub struct RecordPath {
     text: String,
-    root: Term,
+    pub(super) root: Term,
     /// Set if the path is nothing but a chain of fields, as most are.
     names: Option<Vec<String>>,
+    pub(super) is_relative: bool,
 }
 
 impl RecordPath {
@@ -21,7 +25,7 @@ impl RecordPath {
         let root = parse_all(text, parse::whole_path)?;
         let name_of = |step: &Step| if let Step::Children(name) = step { name.clone() } else { None };
         let names = if let Term::Absolute(steps) = &root { steps.iter().map(name_of).collect() } else { None };
-        Ok(RecordPath { text: text.to_string(), root, names })
+        Ok(RecordPath { text: text.to_string(), is_relative: root.is_relative(), root, names })
     }
 
     /// The field's name, if the path is just `/name`.
@@ -32,10 +36,20 @@ impl RecordPath {
         }
     }
 
+    /// Whether the path selects fields of the record, rather than computing a value.
+    pub fn is_updatable(&self) -> bool {
+        matches!(self.root, Term::Absolute(_) | Term::Relative(_))
+    }
+
     /// The selector serves one arena only.
     pub fn selector(&self) -> Selector<'_> {
-        let places = self.names.iter().flatten().map(|_| ShapeMap::default()).collect();
-        Selector { path: self, places, selected: Vec::new() }
+        let chain = self.names.as_deref().filter(|names| !names.is_empty()).map(Chain::new);
+        Selector { path: self, chain, texts: Texts::default(), trail: Trail::default(), selected: Vec::new() }
+    }
+
+    /// The updater serves one arena only.
+    pub fn updater(&self) -> Updater<'_> {
+        Updater::new(self.selector())
     }
 }
 
@@ -45,26 +59,30 @@ impl fmt::Display for RecordPath {
     }
 }
 
-/// Applies a path to the records of one arena. A chain of fields is looked up once per shape.
+/// Applies a path to the records of one arena. A name is looked up once per shape.
 pub struct Selector<'a> {
-    path: &'a RecordPath,
-    places: Vec<ShapeMap<Option<usize>>>,
+    pub(super) path: &'a RecordPath,
+    pub(super) chain: Option<Chain<'a>>,
+    pub(super) texts: Texts,
+    pub(super) trail: Trail,
     selected: Vec<Value>,
 }
 
 impl Selector<'_> {
+    /// As in NiFi, a child that does not exist is selected as a null.
     pub fn select(&mut self, arena: &mut Arena, record: Value) -> Result<&[Value], EvaluationError> {
         self.selected.clear();
-        let Some(names) = &self.path.names else {
-            self.selected.extend(Evaluation::run(arena, record, &self.path.root).iter().map(|field| field.value));
+        if let Some(chain) = &mut self.chain {
+            self.selected.push(chain.get(arena, record));
             return Ok(&self.selected);
-        };
-        let found = names.iter().zip(&mut self.places).try_fold(record, |value, (name, places)| {
-            let object = value.as_object()?;
-            let place = places.get_or_insert_with(object.shape(), || arena.key_index(object.shape(), name.as_bytes()));
-            Some(arena.values(object)[(*place)?])
-        });
-        self.selected.extend(found);
+        }
+        let budget = &mut Budget::default();
+        self.trail.rewind(0);
+        let mut run = Evaluation { arena, budget, trail: &mut self.trail, texts: &mut self.texts, record };
+        for field in run.select(&self.path.root, Field::root(record))? {
+            run.budget.read_whole(run.arena, field.value, 0)?;
+            self.selected.push(field.value);
+        }
         Ok(&self.selected)
     }
 }
@@ -81,7 +99,7 @@ mod tests {
         let cases = [
             ("/id", r#"["007"]"#),
             ("/none", "[null]"),
-            ("/absent/id", "[]"),
+            ("/absent/id", "[null]"),
             ("/'a b'/id", "[2]"),
             ("//id", r#"["007",2]"#),
             ("/items[-1]/n", "[2]"),
