@@ -1,6 +1,8 @@
 //! Arithmetic. Whole numbers are Java's longs, decimals are exact, and only a float makes the result a float.
 
-use bigdecimal::{BigDecimal, Zero};
+use std::num::NonZero;
+
+use bigdecimal::{BigDecimal, RoundingMode, Zero};
 use bstr::ByteSlice;
 use weirline_record::Value;
 
@@ -13,7 +15,7 @@ use crate::path::evaluate::{Fields, one};
 /// Bounds both the digits and the exponent of a number.
 const MAX_DIGITS: usize = 1000;
 /// Of a quotient that does not end, as in IEEE's decimal128.
-const QUOTIENT_DIGITS: u64 = 34;
+const QUOTIENT_DIGITS: NonZero<u64> = NonZero::new(34).unwrap();
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function("toNumber", 1..=1, to_number),
@@ -53,7 +55,7 @@ impl Number {
         if let Ok(number) = text.parse() {
             return Ok(Number::Long(number));
         }
-        if compare_numbers(text.as_bytes(), b"0").is_none() {
+        if compare_numbers(text.as_bytes(), b"0").is_none() || text.ends_with("Infinity") {
             return fail(format!("`{text:.40}` is not a number"));
         }
         let exact = (text.len() <= MAX_DIGITS).then(|| text.parse::<BigDecimal>().ok()).flatten();
@@ -163,7 +165,8 @@ impl Operation {
                 (left.as_bigint_and_exponent().0 / right.as_bigint_and_exponent().0).into()
             }
             Operation::Divide => {
-                let quotient = (left / right).with_prec(QUOTIENT_DIGITS.max(left.digits())).normalized();
+                let digits = NonZero::new(left.digits()).map_or(QUOTIENT_DIGITS, |digits| digits.max(QUOTIENT_DIGITS));
+                let quotient = (left / right).with_precision_round(digits, RoundingMode::HalfEven).normalized();
                 quotient.with_scale(quotient.fractional_digit_count().max(left_scale - right_scale).max(1))
             }
         }
