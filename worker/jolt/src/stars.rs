@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use crate::tree::Key;
 
-/// The literal parts around each `*`. A `*` takes as little as it can, but at least one byte. Alone it matches anything.
+/// The literal parts around each `*`, which takes as little as it can, but at least a byte. Alone it matches anything.
 #[derive(Debug)]
 pub(crate) struct Stars(Vec<Key>);
 

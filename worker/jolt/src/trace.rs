@@ -1,4 +1,4 @@
-//! The only way for `shift` and `default` to see the record. Whatever they learn through it becomes a guard of the template.
+//! The only way for `shift` and `default` to see the record. What they learn becomes a guard of the template.
 
 use std::borrow::Cow;
 
