@@ -1,8 +1,13 @@
 //! Expression Language: text with `${subject:function(argument)}` in it.
 
+mod arguments;
 mod expression;
 mod functions;
 mod parse;
+mod scope;
+#[cfg(test)]
+mod tests;
+mod time;
 mod tree;
 mod value;
 

@@ -1,5 +1,9 @@
 use std::borrow::Cow;
 
+use super::time;
+use crate::EvaluationError;
+use crate::text::trim;
+
 /// What an expression computes with. Attributes are text, and each function converts as it needs.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
@@ -7,6 +11,10 @@ pub enum Value<'a> {
     Bool(bool),
     Whole(i64),
     Decimal(f64),
+    /// Milliseconds since 1970.
+    Date(i64),
+    /// Nanoseconds since 1970.
+    Instant(i128),
     /// Usually UTF-8. Other bytes pass through unchanged.
     Text(Cow<'a, [u8]>),
 }
@@ -23,6 +31,8 @@ impl<'a> Value<'a> {
             Value::Null => Cow::Borrowed(b""),
             Value::Bool(flag) => Cow::Borrowed(if flag { b"true" } else { b"false" }),
             Value::Whole(number) => number.to_string().into_bytes().into(),
+            Value::Date(millis) => time::date_text(millis).into(),
+            Value::Instant(nanos) => time::instant_text(nanos).into(),
             Value::Decimal(number) => {
                 let mut text = Vec::new();
                 weirline_record::write_double(number, &mut text);
@@ -34,7 +44,7 @@ impl<'a> Value<'a> {
     pub fn is_true(&self) -> bool {
         match self {
             Value::Bool(flag) => *flag,
-            Value::Text(text) => text.trim_ascii().eq_ignore_ascii_case(b"true"),
+            Value::Text(text) => text[trim(text)].eq_ignore_ascii_case(b"true"),
             _ => false,
         }
     }
@@ -50,48 +60,85 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// `Whole` or `Decimal`, or `Null` for what is not a number.
-    pub(super) fn number(&self) -> Value<'static> {
+    pub(super) fn into_owned(self) -> Value<'static> {
         match self {
-            Value::Whole(number) => Value::Whole(*number),
-            Value::Decimal(number) => Value::Decimal(*number),
-            Value::Text(text) => str::from_utf8(text.trim_ascii()).ok().and_then(parse_number).into(),
-            Value::Null | Value::Bool(_) => Value::Null,
+            Value::Text(text) => text.into_owned().into(),
+            Value::Null => Value::Null,
+            Value::Bool(flag) => Value::Bool(flag),
+            Value::Whole(number) => Value::Whole(number),
+            Value::Decimal(number) => Value::Decimal(number),
+            Value::Date(millis) => Value::Date(millis),
+            Value::Instant(nanos) => Value::Instant(nanos),
         }
     }
 
+    /// `None` for null.
+    pub(super) fn into_optional_text(self) -> Option<Cow<'a, [u8]>> {
+        (!self.is_null()).then(|| self.into_text())
+    }
+
+    /// Zero for what is not text.
+    pub(super) fn text_bytes(&self) -> usize {
+        if let Value::Text(text) = self { text.len() } else { 0 }
+    }
+
+    /// A date or an instant counts milliseconds.
+    pub(super) fn number(&self) -> Result<Option<Number>, EvaluationError> {
+        Ok(match self {
+            Value::Whole(number) | Value::Date(number) => Some(Number::Whole(*number)),
+            Value::Decimal(number) => Some(Number::Decimal(*number)),
+            Value::Instant(nanos) => Some(Number::Whole(time::millis(*nanos)?)),
+            Value::Text(text) => return str::from_utf8(&text[trim(text)]).map_or(Ok(None), parse_number),
+            Value::Null | Value::Bool(_) => None,
+        })
+    }
+
+    pub(super) fn whole(&self) -> Result<Option<i64>, EvaluationError> {
+        Ok(self.number()?.map(Number::whole))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Number {
+    Whole(i64),
+    Decimal(f64),
+}
+
+impl Number {
     /// A fraction is cut off.
-    pub(super) fn whole(&self) -> Option<i64> {
-        match self.number() {
-            Value::Whole(number) => Some(number),
-            Value::Decimal(number) => Some(number as i64),
-            _ => None,
+    pub fn whole(self) -> i64 {
+        match self {
+            Number::Whole(number) => number,
+            Number::Decimal(number) => number as i64,
         }
     }
 
-    pub(super) fn decimal(&self) -> Option<f64> {
-        match self.number() {
-            Value::Whole(number) => Some(number as f64),
-            Value::Decimal(number) => Some(number),
-            _ => None,
+    pub fn decimal(self) -> f64 {
+        match self {
+            Number::Whole(number) => number as f64,
+            Number::Decimal(number) => number,
         }
     }
 }
 
-pub(super) fn parse_number(text: &str) -> Option<Value<'static>> {
+/// As in NiFi, a decimal needs a digit after its point: `1.` and `1e3` are not numbers.
+pub(super) fn parse_number(text: &str) -> Result<Option<Number>, EvaluationError> {
     let magnitude = text.strip_prefix(['-', '+']).unwrap_or(text);
-    if let Some(hex) = magnitude.strip_prefix("0x").or(magnitude.strip_prefix("0X")) {
-        let sign = if text.starts_with('-') { -1 } else { 1 };
-        let whole = i64::from_str_radix(hex, 16).ok().map(|number| Value::Whole(number.wrapping_mul(sign)));
-        return whole.or_else(|| Some(Value::Decimal(parse_hex_decimal(hex)? * sign as f64)));
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    let hex = magnitude.strip_prefix("0x").or(magnitude.strip_prefix("0X"));
+    let (digits, radix) = hex.map_or((magnitude, 10), |hex| (hex, 16));
+    if !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)) {
+        let whole = i128::from_str_radix(digits, radix).ok().and_then(|number| (number * sign).try_into().ok());
+        let too_large = || EvaluationError(format!("the number {text:.40} does not fit in 64 bits"));
+        return whole.map(|whole| Some(Number::Whole(whole))).ok_or_else(too_large);
     }
-    // Rust would also read "inf" and "nan", in any case.
-    if !magnitude.starts_with(|first: char| first.is_ascii_digit() || first == '.')
-        && !["NaN", "Infinity"].contains(&magnitude)
-    {
-        return None;
-    }
-    text.parse().map(Value::Whole).or_else(|_| text.parse().map(Value::Decimal)).ok()
+    let has_fraction = digits.split_once('.').is_some_and(|(_, after)| after.starts_with(|c: char| c.is_ascii_digit()));
+    let decimal = match hex {
+        Some(hex) => parse_hex_decimal(hex).map(|number| number * sign as f64),
+        None if has_fraction || ["NaN", "Infinity"].contains(&magnitude) => text.parse().ok(),
+        None => None,
+    };
+    Ok(decimal.map(Number::Decimal))
 }
 
 /// Java's `F.1p2`: hexadecimal digits, times a power of two.
@@ -117,6 +164,21 @@ impl From<i64> for Value<'_> {
 impl From<f64> for Value<'_> {
     fn from(number: f64) -> Self {
         Value::Decimal(number)
+    }
+}
+
+impl From<Number> for Value<'_> {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Whole(number) => Value::Whole(number),
+            Number::Decimal(number) => Value::Decimal(number),
+        }
+    }
+}
+
+impl From<String> for Value<'_> {
+    fn from(text: String) -> Self {
+        text.into_bytes().into()
     }
 }
 

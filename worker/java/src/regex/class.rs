@@ -26,13 +26,13 @@ fn range(first: u32, last: u32) -> ClassUnicode {
 }
 
 fn fold_case(mut set: ClassUnicode, flags: Flags) -> ClassUnicode {
-    if flags.ignore_case && flags.unicode_case {
-        set.case_fold_simple();
-    } else if flags.ignore_case {
+    if flags.ignore_case {
+        // Folding visits each member, so it is given only those that can change.
+        let foldable = if flags.unicode_case { &*properties::CASED } else { &range(0, 127) };
         let mut letters = set.clone();
-        letters.intersect(&range(0, 127));
+        letters.intersect(foldable);
         letters.case_fold_simple();
-        letters.intersect(&range(0, 127));
+        letters.intersect(foldable);
         set.union(&letters);
     }
     set

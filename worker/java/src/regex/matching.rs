@@ -153,7 +153,8 @@ impl Regex {
             let whole = if needs_groups {
                 self.trusted(engine.captures_from_pos(&haystack, start), &haystack)?.and_then(|captures| {
                     for (index, group) in groups.iter_mut().enumerate() {
-                        *group = captures.get(index).map(|range| haystack.original(range));
+                        *group =
+                            captures.get(index).filter(|it| it.start <= it.end).map(|range| haystack.original(range));
                     }
                     captures.get(0)
                 })

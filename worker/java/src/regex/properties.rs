@@ -1,5 +1,7 @@
 //! What `\d` and `\p{...}` stand for. The tables are written in the syntax of `regex-syntax`.
 
+use std::sync::LazyLock;
+
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 
 use super::cursor::Flags;
@@ -64,6 +66,8 @@ const BLOCKS: &[(&str, char, char)] = &[
     ("halfwidthandfullwidthforms", '\u{FF00}', '\u{FFEF}'),
     ("emoticons", '\u{1F600}', '\u{1F64F}'),
 ];
+
+pub(super) static CASED: LazyLock<ClassUnicode> = LazyLock::new(|| set_of(r"\p{Cased}").expect("a known property"));
 
 fn set_of(members: &str) -> Option<ClassUnicode> {
     match regex_syntax::parse(&format!("[{members}]")).ok()?.into_kind() {

@@ -16,6 +16,8 @@ fn the_syntax_is_javas() {
         (r"\Q1+1\E=(?<sum>\d)", "1+1=2", r"\$${sum}", "$2"),
         ("$", "a\r\n", "!", "a!\r\n!"),
         ("(?m)^", "a\r\nb\n", ">", ">a\r\n>b\n"),
+        ("(?iu)é", "Éé", "-", "--"),
+        (r"(a){0}()*(?:)+(?=b)?\b{2}[\p{Cs}b]{1}{2}", "b", "$1-", "-"),
         ("a*", "baac", "-", "-b--c-"),
         (r"(?<=\G..)", "abcdef", " ", "ab cd ef "),
         (r"(\w)\1++", "aaabcc", "$11", "a1bc1"),
@@ -23,6 +25,16 @@ fn the_syntax_is_javas() {
     ];
     for (pattern, text, replacement, expected) in cases {
         assert_eq!(replace(pattern, text.as_bytes(), replacement), Ok(expected.into()), "{pattern}");
+    }
+}
+
+#[test]
+fn splitting_drops_empty_pieces_at_the_end_only() {
+    let cases: [(_, _, &[&str]); 4] =
+        [(",", ",a,,b,,", &["", "a", "", "b"]), ("", "añ", &["a", "ñ"]), (",", ",", &[]), (",", "", &[""])];
+    for (pattern, text, expected) in cases {
+        let pieces = Regex::parse(pattern).unwrap().split(text.as_bytes()).unwrap();
+        assert!(pieces.into_iter().eq(expected.iter().map(|piece| piece.as_bytes())), "{text}");
     }
 }
 

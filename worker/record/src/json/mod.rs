@@ -4,6 +4,6 @@ mod parse;
 mod stream;
 mod write;
 
-pub use parse::{Error, Parser, parse_text};
+pub use parse::{Error, Parser, parse_bytes, parse_text};
 pub use stream::{Item, Stream};
 pub use write::{Printer, to_string, write};

@@ -47,9 +47,14 @@ impl From<JiterError> for Error {
 
 /// Parses a text that holds exactly one value of any kind.
 pub fn parse_text(arena: &mut Arena, text: &str) -> Result<Value, Error> {
-    let span = arena.store(text.as_bytes());
+    parse_bytes(arena, text.as_bytes())
+}
+
+/// [`parse_text`], where strings may hold bytes that are not UTF-8.
+pub fn parse_bytes(arena: &mut Arena, text: &[u8]) -> Result<Value, Error> {
+    let span = arena.store(text);
     let mut parser = Parser::default();
-    let mut walk = parser.walk(arena, span, text.as_bytes());
+    let mut walk = parser.walk(arena, span, text);
     let peek = walk.tokens.peek()?;
     let value = walk.value(peek, 0)?;
     walk.tokens.finish()?;

@@ -2,10 +2,15 @@
 
 use bstr::ByteSlice;
 
-use super::{Arguments, Function, Outcome, Value, condition, function};
+use super::{Arguments, Function, Outcome, Value, condition, function, selector};
+use crate::text::trim;
 
 pub(super) static FUNCTIONS: &[Function] = &[
-    Function { takes_subject: false, ..condition("literal", 1..=1, |_, arguments| arguments.get(0)) },
+    selector("literal", 1..=1, |_, arguments| match arguments.get(0)? {
+        Value::Null => Ok(Value::Text(b"null".into())),
+        value => Ok(value),
+    })
+    .without_subject(),
     condition("isNull", 0..=0, |subject, _| Ok(subject.is_null().into())),
     condition("notNull", 0..=0, |subject, _| Ok((!subject.is_null()).into())),
     condition("isEmpty", 0..=0, |subject, _| Ok(is_blank(&subject).into())),
@@ -16,13 +21,22 @@ pub(super) static FUNCTIONS: &[Function] = &[
     }),
     condition("in", 1..=usize::MAX, is_among),
     condition("not", 0..=0, |subject, _| Ok((!subject.is_true()).into())),
-    condition("and", 1..=1, |subject, arguments| Ok((subject.is_true() && arguments.get(0)?.is_true()).into())),
-    condition("or", 1..=1, |subject, arguments| Ok((subject.is_true() || arguments.get(0)?.is_true()).into())),
-    condition("ifElse", 2..=2, |subject, arguments| arguments.get(usize::from(!subject.is_true())).map(as_text)),
-    condition("replaceNull", 1..=1, |subject, arguments| {
+    // As in NiFi, a null subject leaves the answer to the argument.
+    condition("and", 1..=1, |subject, arguments| {
+        if subject.is_true() || subject.is_null() { arguments.get(0).map(as_boolean) } else { Ok(false.into()) }
+    }),
+    condition(
+        "or",
+        1..=1,
+        |subject, arguments| {
+            if subject.is_true() { Ok(true.into()) } else { arguments.get(0).map(as_boolean) }
+        },
+    ),
+    selector("ifElse", 2..=2, |subject, arguments| arguments.get(usize::from(!subject.is_true())).map(as_text)),
+    selector("replaceNull", 1..=1, |subject, arguments| {
         if subject.is_null() { arguments.get(0) } else { Ok(subject) }.map(as_text)
     }),
-    condition("replaceEmpty", 1..=1, |subject, arguments| {
+    selector("replaceEmpty", 1..=1, |subject, arguments| {
         if is_blank(&subject) { arguments.get(0) } else { Ok(subject) }.map(as_text)
     }),
     function("toString", 0..=0, |subject, _| Ok(as_text(subject))),
@@ -32,16 +46,24 @@ fn as_text(value: Value) -> Value {
     if value.is_null() { value } else { Value::Text(value.into_text()) }
 }
 
+fn as_boolean(value: Value) -> Value {
+    if value.is_null() { value } else { value.is_true().into() }
+}
+
 fn is_blank(value: &Value) -> bool {
-    value.text().trim_ascii().is_empty()
+    trim(&value.text()).is_empty()
 }
 
 /// Values of different types compare as text, so `'1.0'` is not `1`.
 fn equals(left: &Value, right: &Value) -> bool {
-    !left.is_null() && !right.is_null() && left.text() == right.text()
+    match (left, right) {
+        (Value::Null, _) | (_, Value::Null) => false,
+        (Value::Whole(left), Value::Whole(right)) | (Value::Date(left), Value::Date(right)) => left == right,
+        _ => left.text() == right.text(),
+    }
 }
 
-fn is_among<'a>(subject: Value<'a>, choices: Arguments<'a>) -> Outcome<'a> {
+fn is_among<'a>(subject: Value<'a>, choices: Arguments<'a, '_>) -> Outcome<'a> {
     for choice in choices.iter() {
         if equals(&subject, &choice?) {
             return Ok(true.into());
