@@ -2,11 +2,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use fancy_regex::{BytesMode, Input, RegexBuilder};
+use fancy_regex::{BytesMode, Input, RegexBuilder, RuntimeError};
 
 use super::haystack::Haystack;
 use super::replacement::{self, Piece};
-use super::translate::{Anchors, Translation, translate};
+use super::translate::{Form, Translation, translate};
 use crate::{Error, excerpt};
 
 const MAX_OUTPUT_BYTES: usize = 256 << 20;
@@ -21,8 +21,8 @@ pub struct Regex(Arc<Compiled>);
 struct Compiled {
     source: String,
     plain: Translation,
-    /// By [`Anchors`] and [`Search`]. Most patterns only ever need one or two.
-    engines: [[OnceLock<Result<fancy_regex::Regex, Error>>; 3]; 2],
+    /// By [`Form`] and [`Search`]. Most patterns only ever need one or two.
+    engines: [[OnceLock<Result<fancy_regex::Regex, Error>>; 3]; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -45,9 +45,9 @@ fn faulty(pattern: &str, cause: impl fmt::Display) -> Error {
 
 impl Regex {
     pub fn parse(pattern: &str) -> Result<Regex, Error> {
-        let plain = translate(pattern, Anchors::Plain).map_err(|cause| faulty(pattern, cause))?;
+        let plain = translate(pattern, Form::Plain).map_err(|cause| faulty(pattern, cause))?;
         let regex = Regex(Arc::new(Compiled { source: pattern.into(), plain, engines: Default::default() }));
-        regex.engine(Anchors::Plain, Search::Anywhere)?;
+        regex.engine(Form::Plain, Search::Anywhere)?;
         Ok(regex)
     }
 
@@ -133,7 +133,7 @@ impl Regex {
 
     fn test(&self, text: &[u8], search: Search) -> Result<bool, Error> {
         let haystack = Haystack::new(text);
-        self.trusted(self.engine(self.anchors(&haystack), search)?.is_match(&haystack), &haystack)
+        self.run(&haystack, &mut self.form(&haystack), search, |engine| engine.is_match(&haystack))
     }
 
     /// `visit` always gets group 0, and the others if `needs_groups`.
@@ -145,13 +145,13 @@ impl Regex {
         mut visit: impl FnMut(&[Option<Range<usize>>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let haystack = Haystack::new(text);
-        let anchors = self.anchors(&haystack);
+        let mut form = self.form(&haystack);
         let (mut start, mut search) = (0, Search::Anywhere);
         let mut groups = vec![None; if needs_groups { self.0.plain.group_names.len() } else { 1 }];
         for _ in 0..limit {
-            let engine = self.engine(anchors, search)?;
             let whole = if needs_groups {
-                self.trusted(engine.captures_from_pos(&haystack, start), &haystack)?.and_then(|captures| {
+                let ask = |engine: &fancy_regex::Regex| engine.captures_from_pos(&haystack, start);
+                self.run(&haystack, &mut form, search, ask)?.and_then(|captures| {
                     for (index, group) in groups.iter_mut().enumerate() {
                         *group =
                             captures.get(index).filter(|it| it.start <= it.end).map(|range| haystack.original(range));
@@ -159,7 +159,7 @@ impl Regex {
                     captures.get(0)
                 })
             } else {
-                self.trusted(engine.find_from_pos(&haystack, start), &haystack)?
+                self.run(&haystack, &mut form, search, |engine| engine.find_from_pos(&haystack, start))?
             };
             let Some(whole) = whole else { break };
             groups[0] = Some(haystack.original(whole.clone()));
@@ -174,20 +174,32 @@ impl Regex {
         Ok(())
     }
 
-    fn anchors(&self, haystack: &Haystack) -> Anchors {
-        if self.0.plain.is_plain(&haystack.text) { Anchors::Plain } else { Anchors::Exact }
+    fn form(&self, haystack: &Haystack) -> Form {
+        if self.0.plain.is_plain(&haystack.text) { Form::Plain } else { Form::Exact }
     }
 
-    fn trusted<T>(&self, answer: fancy_regex::Result<T>, haystack: &Haystack) -> Result<T, Error> {
+    /// Changes `form` if that one runs out of room.
+    fn run<T>(
+        &self,
+        haystack: &Haystack,
+        form: &mut Form,
+        search: Search,
+        ask: impl Fn(&fancy_regex::Regex) -> fancy_regex::Result<T>,
+    ) -> Result<T, Error> {
+        let mut answer = ask(self.engine(*form, search)?);
+        if matches!(answer, Err(fancy_regex::Error::RuntimeError(RuntimeError::StackOverflow))) {
+            *form = Form::Striding;
+            answer = self.engine(*form, search).map_or(answer, ask);
+        }
         answer.ok().filter(|_| !haystack.is_spent()).ok_or_else(|| {
             Error(format!("the regex {} backtracks too much on this text", excerpt(self.0.source.as_bytes())))
         })
     }
 
-    fn engine(&self, anchors: Anchors, search: Search) -> Result<&fancy_regex::Regex, Error> {
+    fn engine(&self, form: Form, search: Search) -> Result<&fancy_regex::Regex, Error> {
         let source = &self.0.source;
         let build = || {
-            let pattern = translate(source, anchors).map_err(|cause| faulty(source, cause))?.pattern;
+            let pattern = translate(source, form).map_err(|cause| faulty(source, cause))?.pattern;
             let mut pattern = match search {
                 Search::Anywhere => pattern,
                 Search::Whole => format!(r"\A(?:{pattern})\z"),
@@ -204,6 +216,6 @@ impl Regex {
                 .build()
                 .map_err(|error| faulty(source, error.to_string().to_lowercase()))
         };
-        self.0.engines[anchors as usize][search as usize].get_or_init(build).as_ref().map_err(Error::clone)
+        self.0.engines[form as usize][search as usize].get_or_init(build).as_ref().map_err(Error::clone)
     }
 }

@@ -64,6 +64,23 @@ fn look_around_works_on_megabytes() {
 }
 
 #[test]
+fn one_repetition_may_span_megabytes() {
+    let line = "word é ".repeat(400_000);
+    let text = format!("<{line}>\n");
+    let cases = [
+        ("(?s)(^.*$)", "$1", text.clone()),
+        ("(?s)(?<=<).*(?=>)(?!x)", "", "<>\n".into()),
+        ("^(?!#)<(.+)>$", "$1", format!("{line}\n")),
+        ("(?<=<)[^>]{2,}+(?<= )", "", "<>\n".into()),
+        ("(?m)^(.*?)$", "", "\n".into()),
+    ];
+    for (pattern, replacement, expected) in cases {
+        assert!(replace(pattern, text.as_bytes(), replacement).expect(pattern) == expected.as_bytes(), "{pattern}");
+    }
+    assert!(Regex::parse("(?s)(?!#).*(?<=>)\n").unwrap().matches(text.as_bytes()).unwrap());
+}
+
+#[test]
 fn faults_and_excesses_are_named() {
     let deep = "(".repeat(1000);
     let cases = [

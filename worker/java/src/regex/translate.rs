@@ -7,13 +7,15 @@ const MAX_PATTERN_BYTES: usize = 64 << 10;
 const MAX_TRANSLATION_BYTES: usize = 2 << 20;
 /// Of the least counts of nested repetitions, multiplied.
 const MAX_REPETITIONS: u64 = 100_000;
+const STRIDE: usize = 256;
 
-/// How `^`, `$` and `\Z` are translated.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Anchors {
-    /// As the engine's own, which need no backtracking. Right only where [`Translation::is_plain`] says so.
+pub(super) enum Form {
+    /// With the engine's own `^` and `$`, which need no backtracking. Right where [`Translation::is_plain`] says so.
     Plain,
     Exact,
+    /// Exact, and `.*` and the like go in strides. The engine keeps a million ways back, and this needs fewer of them.
+    Striding,
 }
 
 #[derive(Debug, Default)]
@@ -38,13 +40,13 @@ impl Translation {
     }
 }
 
-pub(super) fn translate(pattern: &str, anchors: Anchors) -> Parsed<Translation> {
+pub(super) fn translate(pattern: &str, form: Form) -> Parsed<Translation> {
     if pattern.len() > MAX_PATTERN_BYTES {
         return Err(format!("it is longer than {MAX_PATTERN_BYTES} bytes"));
     }
     let cursor = Cursor { rest: &unquote(pattern), flags: Flags::default(), depth: 0 };
     let mut translator =
-        Translator { cursor, anchors, out: Translation { group_names: vec![None], ..Default::default() } };
+        Translator { cursor, form, out: Translation { group_names: vec![None], ..Default::default() } };
     translator.alternatives()?;
     if translator.cursor.rest.is_empty() { Ok(translator.out) } else { Err("a `)` closes nothing".into()) }
 }
@@ -54,7 +56,7 @@ type Weight = u64;
 
 struct Translator<'a> {
     cursor: Cursor<'a>,
-    anchors: Anchors,
+    form: Form,
     out: Translation,
 }
 
@@ -106,10 +108,10 @@ impl Translator<'_> {
 
     fn line_start(&mut self) -> Parsed<Weight> {
         self.out.has_line_anchor = true;
-        let anchor = match self.anchors {
-            Anchors::Plain => "(?m:^)",
-            Anchors::Exact if self.cursor.flags.unix_lines => r"(?m:^)(?!\z)",
-            Anchors::Exact => r"(?>(?mR:^)|(?<=[\x{85}\x{2028}\x{2029}]))(?!\z)",
+        let anchor = match self.form {
+            Form::Plain => "(?m:^)",
+            _ if self.cursor.flags.unix_lines => r"(?m:^)(?!\z)",
+            _ => r"(?>(?mR:^)|(?<=[\x{85}\x{2028}\x{2029}]))(?!\z)",
         };
         self.emit(anchor, 0)
     }
@@ -117,12 +119,12 @@ impl Translator<'_> {
     fn end(&mut self, of_line: bool) -> Parsed<Weight> {
         self.out.has_end_anchor = true;
         self.out.has_line_anchor |= of_line;
-        let anchor = match (self.anchors, of_line, self.cursor.flags.unix_lines) {
-            (Anchors::Plain, false, _) => r"\z",
-            (Anchors::Plain, true, _) | (Anchors::Exact, true, true) => "(?m:$)",
-            (Anchors::Exact, true, false) => r"(?=(?mR:$)|[\x{85}\x{2028}\x{2029}])",
-            (Anchors::Exact, false, true) => r"(?=\n?\z)",
-            (Anchors::Exact, false, false) => r"(?=(?mR:$)\r?\n?\z|[\x{85}\x{2028}\x{2029}]\z)",
+        let anchor = match (self.form, of_line, self.cursor.flags.unix_lines) {
+            (Form::Plain, false, _) => r"\z",
+            (Form::Plain, true, _) | (_, true, true) => "(?m:$)",
+            (_, true, false) => r"(?=(?mR:$)|[\x{85}\x{2028}\x{2029}])",
+            (_, false, true) => r"(?=\n?\z)",
+            (_, false, false) => r"(?=(?mR:$)\r?\n?\z|[\x{85}\x{2028}\x{2029}]\z)",
         };
         self.emit(anchor, 0)
     }
@@ -228,6 +230,12 @@ impl Translator<'_> {
         let weight = weight * u64::from(least.max(1));
         if weight > MAX_REPETITIONS {
             return Err(format!("it asks for more than {MAX_REPETITIONS} repetitions"));
+        }
+        if self.form == Form::Striding && most.is_none() && manner != "?" && self.out.pattern[start..].starts_with('[')
+        {
+            let set = self.out.pattern.split_off(start);
+            let (mark, rest) = (if manner == "+" { '>' } else { ':' }, STRIDE - 1);
+            return self.emit(&format!("(?{mark}{set}{{{least}}}(?:{set}{{{STRIDE}}})*{set}{{0,{rest}}})"), weight);
         }
         let most = most.map(|most| most.to_string()).unwrap_or_default();
         self.emit(&format!("{{{least},{most}}}{manner}"), weight)
