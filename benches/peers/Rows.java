@@ -59,7 +59,7 @@ public final class Rows {
                 var out = new PrintStream(new BufferedOutputStream(System.out), false, StandardCharsets.UTF_8)) {
             for (var row : rows) {
                 var cells = new TreeMap<String, String>();
-                cells.put("", Bytes.toString(row.getRow()));
+                cells.put("", Bytes.toStringBinary(row.getRow()));
                 row.getFamilyMap(FAMILY).forEach((column, value) -> cells.put(Bytes.toString(column), Bytes.toString(value)));
                 out.println(json.writeValueAsString(cells));
             }

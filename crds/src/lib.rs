@@ -5,7 +5,9 @@
 
 mod flow;
 mod formats;
+mod http_client;
 mod listener;
+mod reference;
 mod secret;
 mod services;
 mod status;
@@ -15,10 +17,12 @@ mod units;
 mod workers;
 
 pub use flow::{DataFlow, DataFlowSpec, NamedSchema, crd_yaml};
-pub use formats::{AvroReader, AvroWriter, Json, Reader, SyslogReader, UnknownFields, Writer};
+pub use formats::*;
+pub use http_client::{ClientTls, HttpClient};
 pub use listener::{ClientAuth, Connections, Frames, Framing, Listener, ServerTls};
+pub use reference::reference_pages;
 pub use secret::{Secret, SecretKeyRef};
-pub use services::{HBase, Kafka, Service, ServiceKind};
+pub use services::{HBase, Kafka, SchemaRegistry, Service, ServiceKind};
 pub use status::DataFlowStatus;
 pub use step::{Retry, Step, StepKind};
 pub use units::{Duration, Size};

@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +8,13 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 pub struct Secret {
     pub secret_key_ref: SecretKeyRef,
+}
+
+impl Secret {
+    /// Its file in the directory that holds the Secrets.
+    pub fn path(&self, secrets: &Path) -> PathBuf {
+        secrets.join(&self.secret_key_ref.name).join(&self.secret_key_ref.key)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]

@@ -1,6 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::HttpClient;
+
 /// A name, and exactly one type of service.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +19,7 @@ pub enum ServiceKind {
     Kafka(Kafka),
     #[serde(rename = "hbase")]
     HBase(HBase),
+    SchemaRegistry(Box<SchemaRegistry>),
 }
 
 /// A Kafka cluster.
@@ -42,4 +45,14 @@ pub struct HBase {
 
 fn default_znode_parent() -> String {
     "/hbase".into()
+}
+
+/// A schema registry with Confluent's API. Schemas are cached, and a subject's latest is asked for every 5 minutes.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SchemaRegistry {
+    /// Such as `https://registry:8081`. It may have a path.
+    pub url: String,
+    #[serde(flatten)]
+    pub client: HttpClient,
 }

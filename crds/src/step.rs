@@ -21,7 +21,7 @@ pub struct Step {
     /// the dead letters, and a sink's `success`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub drop_outputs: Vec<String>,
-    /// When a sink gives up on an outage and sends the messages to `failure`. Left out, it never does.
+    /// When a step gives up on an outage and sends the messages to `failure`. Left out, it never does.
     pub retry: Option<Retry>,
     #[serde(flatten)]
     pub kind: StepKind,
@@ -47,9 +47,25 @@ pub enum StepKind {
     ConsumeKafka(ConsumeKafka),
     Generate(Generate),
     ReadStdin(ReadStdin),
+    ConvertRecord(ConvertRecord),
     PartitionRecord(PartitionRecord),
+    UpdateRecord(UpdateRecord),
     JoltTransformRecord(JoltTransformRecord),
+    QueryRecord(QueryRecord),
+    ScriptedTransformRecord(ScriptedTransformRecord),
+    ValidateRecord(ValidateRecord),
     RouteOnAttribute(RouteOnAttribute),
+    UpdateAttribute(UpdateAttribute),
+    EvaluateJsonPath(EvaluateJsonPath),
+    AttributesToJson(AttributesToJson),
+    ExtractText(ExtractText),
+    ReplaceText(ReplaceText),
+    SplitJson(SplitJson),
+    SplitText(SplitText),
+    MergeContent(MergeContent),
+    CompressContent(CompressContent),
+    Log(Log),
+    InvokeHttp(InvokeHttp),
     PublishKafka(PublishKafka),
     #[serde(rename = "putHBaseRecord")]
     PutHBaseRecord(PutHBaseRecord),

@@ -47,11 +47,12 @@ impl Flow {
         Flow::new(&Flow::example_text(name))
     }
 
-    /// The text of a flow with these steps, each a YAML map without its braces, and with one Kafka and one HBase.
+    /// The text of a flow with these steps, each a YAML map without its braces, and one service of each type.
     pub fn text_of(steps: &[&str]) -> String {
         let head = "apiVersion: weirline.dev/v1alpha1\nkind: DataFlow\nmetadata: {name: test}\nspec:\n  \
-            parameters: {kafka: 'localhost:1', zookeeper: 'localhost:1'}\n  \
-            services: [{name: k, kafka: {brokers: ['#{kafka}']}}, {name: h, hbase: {zookeeper: ['#{zookeeper}']}}]\n  \
+            parameters: {kafka: 'localhost:1', zookeeper: 'localhost:1', registry: 'http://localhost:1'}\n  \
+            services: [{name: k, kafka: {brokers: ['#{kafka}']}}, {name: h, hbase: {zookeeper: ['#{zookeeper}']}}, \
+                {name: r, schemaRegistry: {url: '#{registry}'}}]\n  \
             steps:\n";
         steps.iter().fold(head.to_string(), |text, step| text + &format!("    - {{{step}}}\n"))
     }
@@ -61,8 +62,27 @@ impl Flow {
     }
 
     pub fn rewrite(&self, text: &str) {
-        let port = format!("port: {}", self.port);
-        fs::write(self.path("flow.yaml"), text.replace("port: 5140", &port).replace("port: 5514", &port)).unwrap();
+        fs::write(self.path("flow.yaml"), self.with_port(text)).unwrap();
+    }
+
+    pub fn with_port(&self, text: &str) -> String {
+        let usual = ["port: 5140", "port: 5514", "127.0.0.1:5140", "127.0.0.1/5140"];
+        usual
+            .iter()
+            .fold(text.into(), |text: String, it| text.replace(it, &format!("{}{}", &it[..it.len() - 4], self.port)))
+    }
+
+    /// Adds a schema to a flow from [`Flow::of`].
+    pub fn with_schema(self, name: &str, avro: &str) -> Flow {
+        let text = fs::read_to_string(self.path("flow.yaml")).unwrap();
+        let list = if text.contains("\n  schemas:\n") { "" } else { "  schemas:\n" };
+        self.rewrite(&format!("{text}{list}    - {{name: {name}, avro: {}}}\n", Value::from(avro)));
+        self
+    }
+
+    pub fn add_secret(&self, name: &str, key: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path("secrets").join(name)).unwrap();
+        fs::write(self.path("secrets").join(name).join(key), content).unwrap();
     }
 
     /// Adds an argument of `weirline run`.
@@ -101,7 +121,11 @@ impl Flow {
     }
 
     pub fn execute(&self, arguments: &[&str]) -> Run {
-        finish(&mut self.command(arguments), b"")
+        self.execute_with(arguments, "")
+    }
+
+    pub fn execute_with(&self, arguments: &[&str], stdin: &str) -> Run {
+        finish(&mut self.command(arguments), stdin.as_bytes())
     }
 
     pub fn run_once(&self, stdin: impl AsRef<[u8]>) -> Run {
@@ -116,6 +140,14 @@ impl Flow {
     pub fn dead_letters(&self) -> Vec<Value> {
         let listed = output_of(&mut self.command(&["dead-letters", "list", "--data", "data"]), "");
         listed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn dead_letter_reasons(&self) -> Vec<String> {
+        self.dead_letters().iter().map(|letter| letter["reason"].as_str().unwrap().into()).collect()
+    }
+
+    pub fn replay_dead_letters(&self) {
+        output_of(&mut self.command(&["dead-letters", "replay", "--data", "data"]), "");
     }
 }
 

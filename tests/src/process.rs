@@ -9,7 +9,11 @@ pub struct Process(pub u32);
 
 impl Process {
     pub fn terminate(self) {
-        output_of(Command::new("sh").arg("-c").arg(format!("kill {}", self.0)), "");
+        self.signal("TERM");
+    }
+
+    pub fn signal(self, name: &str) {
+        output_of(Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.0)), "");
     }
 
     /// `VmRSS` is what it has now, and `VmHWM` its peak.

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::{root, wait_for};
+use crate::{Process, root, wait_for};
 
 /// Where a server listens, and the name that it tells its clients.
 #[derive(Clone)]
@@ -50,6 +50,10 @@ impl Server {
             assert!(child.try_wait().unwrap().is_none(), "the server ended:\n{}", log());
             TcpStream::connect((&*self.ready_at.0, self.ready_at.1)).is_ok()
         });
+    }
+
+    pub fn process(&self) -> Process {
+        Process(self.child.as_ref().unwrap().id())
     }
 
     pub fn kill(&mut self) {

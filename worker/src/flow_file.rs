@@ -14,7 +14,7 @@ pub struct FlowArguments {
     parameters: Vec<(String, String)>,
 }
 
-fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
+pub fn parse_pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("expected NAME=VALUE")
 }
 

@@ -91,6 +91,8 @@ spec:
                     - kafka
                   - required:
                     - hbase
+                  - required:
+                    - schemaRegistry
                   properties:
                     hbase:
                       description: An HBase 2 cluster, reached over its native RPC.
@@ -123,6 +125,136 @@ spec:
                     name:
                       description: What steps call it. They need not name it if it is the only one of its type.
                       type: string
+                    schemaRegistry:
+                      description: >-
+                        A schema registry with Confluent's API. Schemas are cached, and a subject's
+                        latest is asked for every 5 minutes.
+                      properties:
+                        bearerToken:
+                          description: "Sent as `Authorization: Bearer`."
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        password:
+                          description: For basic authentication, with `username`.
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        secretHeaders:
+                          additionalProperties:
+                            description: >-
+                              A key of a Secret in the flow's namespace. With `weirline run`, it is the file
+                              NAME/KEY under `--secrets`.
+                            properties:
+                              secretKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                required:
+                                - key
+                                - name
+                                type: object
+                            required:
+                            - secretKeyRef
+                            type: object
+                          description: Headers whose values are secret, such as an API key.
+                          type: object
+                        timeout:
+                          description: How long one try may take. The default is `30s`.
+                          nullable: true
+                          type: string
+                        tls:
+                          description: For `https`. The server's certificate is always checked.
+                          nullable: true
+                          properties:
+                            ca:
+                              description: The authorities to trust, in PEM, in place of the system's.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            certificate:
+                              description: Our own certificate and its chain, in PEM.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            privateKey:
+                              description: Its key, in PEM.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                          type: object
+                        url:
+                          description: Such as `https://registry:8081`. It may have a path.
+                          type: string
+                        username:
+                          description: For basic authentication, with `password`.
+                          nullable: true
+                          type: string
+                      required:
+                      - url
+                      type: object
                   required:
                   - name
                   type: object
@@ -149,11 +281,43 @@ spec:
                   - required:
                     - readStdin
                   - required:
+                    - convertRecord
+                  - required:
                     - partitionRecord
+                  - required:
+                    - updateRecord
                   - required:
                     - joltTransformRecord
                   - required:
+                    - queryRecord
+                  - required:
+                    - scriptedTransformRecord
+                  - required:
+                    - validateRecord
+                  - required:
                     - routeOnAttribute
+                  - required:
+                    - updateAttribute
+                  - required:
+                    - evaluateJsonPath
+                  - required:
+                    - attributesToJson
+                  - required:
+                    - extractText
+                  - required:
+                    - replaceText
+                  - required:
+                    - splitJson
+                  - required:
+                    - splitText
+                  - required:
+                    - mergeContent
+                  - required:
+                    - compressContent
+                  - required:
+                    - log
+                  - required:
+                    - invokeHttp
                   - required:
                     - publishKafka
                   - required:
@@ -165,6 +329,64 @@ spec:
                   - required:
                     - discard
                   properties:
+                    attributesToJson:
+                      description: Makes a JSON object of a message's attributes, with every value as text.
+                      properties:
+                        attributes:
+                          description: >-
+                            The names, in order. One that a message lacks is empty. Without this and
+                            `matching`, all are taken.
+                          items:
+                            type: string
+                          type: array
+                        matching:
+                          description: >-
+                            A regex. Attributes whose name matches it whole are taken too, in the order of
+                            their names.
+                          nullable: true
+                          type: string
+                        toAttribute:
+                          description: The attribute that gets the JSON. Left out, the JSON replaces the content.
+                          nullable: true
+                          type: string
+                      type: object
+                    compressContent:
+                      description: Compresses or decompresses the content, and sets or deletes `mime.type`.
+                      properties:
+                        format:
+                          description: |-
+                            To compress, the default is `gzip`. To decompress, it is found from the first bytes, and content that is not
+                            compressed passes as it is. `deflate` must be named.
+                          enum:
+                          - gzip
+                          - deflate
+                          - zstd
+                          - bzip2
+                          - xz
+                          - lz4
+                          - snappy
+                          - null
+                          nullable: true
+                          type: string
+                        level:
+                          description: The default is the format's usual one, but 1 for `xz`.
+                          maximum: 255.0
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
+                        maxBytes:
+                          description: A message that decompresses to more than this fails. The default is `32Mi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        mode:
+                          description: "`compress`, which is the default, or `decompress`."
+                          enum:
+                          - compress
+                          - decompress
+                          - null
+                          nullable: true
+                          type: string
+                      type: object
                     consumeKafka:
                       description: |-
                         Reads Kafka topics in a consumer group, and commits an offset once its message is delivered. A new group starts at
@@ -182,19 +404,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -221,6 +535,283 @@ spec:
                       - groupId
                       - topics
                       type: object
+                    convertRecord:
+                      description: |-
+                        Reads each message into records. With a `writer` they become one message again, and otherwise one each. A record
+                        that cannot be read or written fails alone.
+                      properties:
+                        reader:
+                          description: For messages that are still bytes. The default is `json`.
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
+                            - syslog
+                          properties:
+                            avro:
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
+                              properties:
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
+                          type: object
+                        writer:
+                          description: Avro that is not a container holds one record, and so makes a message for each.
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          - required:
+                            - csv
+                          - required:
+                            - lines
+                          properties:
+                            avro:
+                              description: A value that its type cannot hold exactly fails its record.
+                              properties:
+                                codec:
+                                  description: Compresses a container's blocks.
+                                  enum:
+                                  - deflate
+                                  - snappy
+                                  - zstandard
+                                  - bzip2
+                                  - xz
+                                  - null
+                                  nullable: true
+                                  type: string
+                                framing:
+                                  description: "`bare`, which is the default, `singleObject` or `container`."
+                                  enum:
+                                  - bare
+                                  - singleObject
+                                  - container
+                                  - null
+                                  nullable: true
+                                  type: string
+                                register:
+                                  description: Registers `schema` if the subject lacks it.
+                                  nullable: true
+                                  type: boolean
+                                registry:
+                                  description: A `schemaRegistry` service. Each datum then has Confluent's framing.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: >-
+                                    A name from `schemas`. With `registry` it may be left out, and is then the
+                                    subject's latest.
+                                  nullable: true
+                                  type: string
+                                subject:
+                                  description: >-
+                                    The registry's subject. For `publishKafka` the default is the topic and
+                                    `-value`.
+                                  nullable: true
+                                  type: string
+                                unknownFields:
+                                  description: "What a field does that the schema lacks: `fail` its record, which is the default, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  - null
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A row per record. Nested values are written as JSON.
+                              properties:
+                                charset:
+                                  description: Such as `windows-1252`. The default is UTF-8.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: >-
+                                    The default is the schema's fields, or else those of a message's records, or of
+                                    the step's first record.
+                                  items:
+                                    type: string
+                                  type: array
+                                crlf:
+                                  description: Ends rows as Windows does.
+                                  nullable: true
+                                  type: boolean
+                                formulaGuard:
+                                  description: >-
+                                    Puts `'` before text that a spreadsheet would run as a formula. The default is
+                                    true.
+                                  nullable: true
+                                  type: boolean
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null. The default is nothing.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                quoteAll:
+                                  description: Quotes every field but a null, and not only those that need it.
+                                  nullable: true
+                                  type: boolean
+                                schema:
+                                  description: A name from `schemas`, whose fields are the columns.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: One character. The default is `,`.
+                                  nullable: true
+                                  type: string
+                                unknownFields:
+                                  description: "What a field does that has no column: `fail` its record, which is the default, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  - null
+                                  nullable: true
+                                  type: string
+                              type: object
+                            json:
+                              description: A JSON object per record, each on a line.
+                              properties:
+                                array:
+                                  description: Puts the records of a message, a file or standard output in one array.
+                                  nullable: true
+                                  type: boolean
+                                pretty:
+                                  description: Indents each record over several lines.
+                                  nullable: true
+                                  type: boolean
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
+                              type: object
+                          type: object
+                      type: object
                     discard:
                       description: Counts messages and throws them away.
                       type: object
@@ -231,6 +822,41 @@ spec:
                       items:
                         type: string
                       type: array
+                    evaluateJsonPath:
+                      description: |-
+                        Takes values out of JSON, as attributes or as the new content. Text comes without its quotes, and an object or an
+                        array as JSON.
+                      properties:
+                        attributes:
+                          additionalProperties:
+                            type: string
+                          description: >-
+                            A JSONPath for each attribute. Where it finds nothing or null, the attribute is
+                            empty.
+                          type: object
+                        content:
+                          description: >-
+                            A JSONPath to the new content. With it, a message in which it finds nothing
+                            goes to `unmatched`.
+                          nullable: true
+                          type: string
+                      type: object
+                    extractText:
+                      description: |-
+                        Sets attributes from the content. A message in which any regex matches goes to `matched`, which is the main output,
+                        and the others to `unmatched`.
+                      properties:
+                        attributes:
+                          additionalProperties:
+                            type: string
+                          description: |-
+                            A regex for each attribute. `NAME` gets its first group, or the whole match if it has none. `NAME.0`, `NAME.1`
+                            and so on get each group, and `NAME.GROUP` a named one.
+                          minProperties: 1
+                          type: object
+                      required:
+                      - attributes
+                      type: object
                     from:
                       description: >-
                         The inputs, each `step` or `step.output`. Left out, it is the main output of
@@ -241,7 +867,9 @@ spec:
                       nullable: true
                       type: array
                     generate:
-                      description: Makes messages on a timer, in each worker. Under `--once` the timer fires once.
+                      description: >-
+                        Makes messages on a timer, in each worker. Under `--once` the timer fires once,
+                        at once.
                       properties:
                         attributes:
                           additionalProperties:
@@ -253,9 +881,15 @@ spec:
                           description: How many messages to make each time.
                           minimum: 1.0
                           type: integer
+                        cron:
+                          description: "Instead of `interval`: five fields as in a CronJob, or six with the seconds first as in NiFi. Sunday is 0 or 7."
+                          nullable: true
+                          type: string
                         interval:
-                          default: 1s
-                          description: The time from one firing to the next.
+                          description: >-
+                            The time from one firing to the next, of which the first is at the start. The
+                            default is `1s`.
+                          nullable: true
                           type: string
                         reader:
                           nullable: true
@@ -265,19 +899,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -294,6 +1020,180 @@ spec:
                           default: ""
                           description: Each message's content. An expression.
                           type: string
+                        timeZone:
+                          description: The zone of `cron`, such as `Europe/Berlin`. The default is UTC.
+                          nullable: true
+                          type: string
+                      type: object
+                    invokeHttp:
+                      description: |-
+                        Makes an HTTP request for each message, and gives the responses in the order of the messages. Faults of the
+                        network, 401, 403, 408, 429 and 5xx are retried. Any other status but 2xx fails the message. Sets
+                        `invokehttp.status.code`, and with the content `mime.type`.
+                      properties:
+                        bearerToken:
+                          description: "Sent as `Authorization: Bearer`."
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        concurrency:
+                          description: >-
+                            How many requests may be under way. With 1, the server gets them in order too.
+                            The default is 16.
+                          maximum: 1024.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        headers:
+                          additionalProperties:
+                            type: string
+                          description: >-
+                            An expression for each header. `Content-Type` follows the content unless it is
+                            given here.
+                          type: object
+                        maxResponseBytes:
+                          description: A larger response fails its message. The default is `16Mi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        method:
+                          description: The default is `GET`. `POST`, `PUT` and `PATCH` send the content.
+                          enum:
+                          - GET
+                          - HEAD
+                          - POST
+                          - PUT
+                          - PATCH
+                          - DELETE
+                          - null
+                          nullable: true
+                          type: string
+                        password:
+                          description: For basic authentication, with `username`.
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        responseAttribute:
+                          description: >-
+                            The attribute that gets the response's body. Left out, the body replaces the
+                            content.
+                          nullable: true
+                          type: string
+                        secretHeaders:
+                          additionalProperties:
+                            description: >-
+                              A key of a Secret in the flow's namespace. With `weirline run`, it is the file
+                              NAME/KEY under `--secrets`.
+                            properties:
+                              secretKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    type: string
+                                required:
+                                - key
+                                - name
+                                type: object
+                            required:
+                            - secretKeyRef
+                            type: object
+                          description: Headers whose values are secret, such as an API key.
+                          type: object
+                        timeout:
+                          description: How long one try may take. The default is `30s`.
+                          nullable: true
+                          type: string
+                        tls:
+                          description: For `https`. The server's certificate is always checked.
+                          nullable: true
+                          properties:
+                            ca:
+                              description: The authorities to trust, in PEM, in place of the system's.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            certificate:
+                              description: Our own certificate and its chain, in PEM.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                            privateKey:
+                              description: Its key, in PEM.
+                              nullable: true
+                              properties:
+                                secretKeyRef:
+                                  properties:
+                                    key:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                  - key
+                                  - name
+                                  type: object
+                              required:
+                              - secretKeyRef
+                              type: object
+                          type: object
+                        url:
+                          description: >-
+                            An expression. What `${...}` inserts is percent-encoded, unless it starts the
+                            URL or ends in `urlEncode()`.
+                          type: string
+                        username:
+                          description: For basic authentication, with `password`.
+                          nullable: true
+                          type: string
+                      required:
+                      - url
                       type: object
                     joltTransformRecord:
                       description: >-
@@ -301,7 +1201,7 @@ spec:
                         per item. An empty result is a failure.
                       properties:
                         spec:
-                          description: A Jolt chain of `shift` and `default` operations, as JSON text.
+                          description: A chain of Jolt operations, as JSON text.
                           type: string
                       required:
                       - spec
@@ -376,19 +1276,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -538,19 +1530,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -722,19 +1806,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -899,19 +2075,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -1042,19 +2310,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -1075,6 +2435,73 @@ spec:
                           x-kubernetes-int-or-string: true
                       required:
                       - port
+                      type: object
+                    log:
+                      description: Writes a line to the worker's log for each message, and passes the message on.
+                      properties:
+                        attributes:
+                          description: The attributes to show. Left out, all are.
+                          items:
+                            type: string
+                          nullable: true
+                          type: array
+                        content:
+                          description: Shows the first 1024 bytes of the content too.
+                          nullable: true
+                          type: boolean
+                        level:
+                          description: "`debug`, `info`, which is the default, `warn` or `error`."
+                          enum:
+                          - debug
+                          - info
+                          - warn
+                          - error
+                          - null
+                          nullable: true
+                          type: string
+                        message:
+                          description: The line's text. An expression.
+                          nullable: true
+                          type: string
+                      type: object
+                    mergeContent:
+                      description: |-
+                        Joins messages into one, which keeps the attributes that all of them share. It also closes early at a stop, and when
+                        memory is short. Sets `merge.count` and `merge.reason`. A tombstone passes alone, after what came before it.
+                      properties:
+                        byAttribute:
+                          description: >-
+                            An attribute. Only messages that agree on it are merged, and order then holds
+                            only among those.
+                          nullable: true
+                          type: string
+                        demarcator:
+                          description: The text between two messages. The default is a newline.
+                          nullable: true
+                          type: string
+                        footer:
+                          description: The text after the last.
+                          nullable: true
+                          type: string
+                        header:
+                          description: The text before the first.
+                          nullable: true
+                          type: string
+                        maxAge:
+                          description: >-
+                            A merged message is closed this long after its first part came. The default is
+                            `1s`.
+                          nullable: true
+                          type: string
+                        maxBytes:
+                          description: A merged message is closed before it grows past this. The default is `1Mi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        maxMessages:
+                          description: The default is 1000.
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
                       type: object
                     name:
                       description: >-
@@ -1122,27 +2549,141 @@ spec:
                             - json
                           - required:
                             - avro
+                          - required:
+                            - csv
+                          - required:
+                            - lines
                           properties:
                             avro:
-                              description: >-
-                                One bare Avro datum per message. A value that its type cannot hold exactly
-                                fails its record.
+                              description: A value that its type cannot hold exactly fails its record.
                               properties:
+                                codec:
+                                  description: Compresses a container's blocks.
+                                  enum:
+                                  - deflate
+                                  - snappy
+                                  - zstandard
+                                  - bzip2
+                                  - xz
+                                  - null
+                                  nullable: true
+                                  type: string
+                                framing:
+                                  description: "`bare`, which is the default, `singleObject` or `container`."
+                                  enum:
+                                  - bare
+                                  - singleObject
+                                  - container
+                                  - null
+                                  nullable: true
+                                  type: string
+                                register:
+                                  description: Registers `schema` if the subject lacks it.
+                                  nullable: true
+                                  type: boolean
+                                registry:
+                                  description: A `schemaRegistry` service. Each datum then has Confluent's framing.
+                                  nullable: true
+                                  type: string
                                 schema:
-                                  description: A name from `schemas`.
+                                  description: >-
+                                    A name from `schemas`. With `registry` it may be left out, and is then the
+                                    subject's latest.
+                                  nullable: true
+                                  type: string
+                                subject:
+                                  description: >-
+                                    The registry's subject. For `publishKafka` the default is the topic and
+                                    `-value`.
+                                  nullable: true
                                   type: string
                                 unknownFields:
-                                  default: fail
-                                  description: "What a field does that the schema lacks: `fail` its record, or `drop` out of it."
+                                  description: "What a field does that the schema lacks: `fail` its record, which is the default, or `drop` out of it."
                                   enum:
                                   - fail
                                   - drop
+                                  - null
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                              type: object
+                            csv:
+                              description: A row per record. Nested values are written as JSON.
+                              properties:
+                                charset:
+                                  description: Such as `windows-1252`. The default is UTF-8.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: >-
+                                    The default is the schema's fields, or else those of a message's records, or of
+                                    the step's first record.
+                                  items:
+                                    type: string
+                                  type: array
+                                crlf:
+                                  description: Ends rows as Windows does.
+                                  nullable: true
+                                  type: boolean
+                                formulaGuard:
+                                  description: >-
+                                    Puts `'` before text that a spreadsheet would run as a formula. The default is
+                                    true.
+                                  nullable: true
+                                  type: boolean
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null. The default is nothing.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                quoteAll:
+                                  description: Quotes every field but a null, and not only those that need it.
+                                  nullable: true
+                                  type: boolean
+                                schema:
+                                  description: A name from `schemas`, whose fields are the columns.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: One character. The default is `,`.
+                                  nullable: true
+                                  type: string
+                                unknownFields:
+                                  description: "What a field does that has no column: `fail` its record, which is the default, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  - null
+                                  nullable: true
+                                  type: string
                               type: object
                             json:
-                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              description: A JSON object per record, each on a line.
+                              properties:
+                                array:
+                                  description: Puts the records of a message, a file or standard output in one array.
+                                  nullable: true
+                                  type: boolean
+                                pretty:
+                                  description: Indents each record over several lines.
+                                  nullable: true
+                                  type: boolean
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                           type: object
                       required:
@@ -1185,7 +2726,7 @@ spec:
                           nullable: true
                           type: string
                         roll:
-                          description: Gathers messages in files, one per line. Left out, each message is a file.
+                          description: Gathers messages in files. Left out, each message is a file.
                           nullable: true
                           properties:
                             maxAge:
@@ -1206,27 +2747,141 @@ spec:
                             - json
                           - required:
                             - avro
+                          - required:
+                            - csv
+                          - required:
+                            - lines
                           properties:
                             avro:
-                              description: >-
-                                One bare Avro datum per message. A value that its type cannot hold exactly
-                                fails its record.
+                              description: A value that its type cannot hold exactly fails its record.
                               properties:
+                                codec:
+                                  description: Compresses a container's blocks.
+                                  enum:
+                                  - deflate
+                                  - snappy
+                                  - zstandard
+                                  - bzip2
+                                  - xz
+                                  - null
+                                  nullable: true
+                                  type: string
+                                framing:
+                                  description: "`bare`, which is the default, `singleObject` or `container`."
+                                  enum:
+                                  - bare
+                                  - singleObject
+                                  - container
+                                  - null
+                                  nullable: true
+                                  type: string
+                                register:
+                                  description: Registers `schema` if the subject lacks it.
+                                  nullable: true
+                                  type: boolean
+                                registry:
+                                  description: A `schemaRegistry` service. Each datum then has Confluent's framing.
+                                  nullable: true
+                                  type: string
                                 schema:
-                                  description: A name from `schemas`.
+                                  description: >-
+                                    A name from `schemas`. With `registry` it may be left out, and is then the
+                                    subject's latest.
+                                  nullable: true
+                                  type: string
+                                subject:
+                                  description: >-
+                                    The registry's subject. For `publishKafka` the default is the topic and
+                                    `-value`.
+                                  nullable: true
                                   type: string
                                 unknownFields:
-                                  default: fail
-                                  description: "What a field does that the schema lacks: `fail` its record, or `drop` out of it."
+                                  description: "What a field does that the schema lacks: `fail` its record, which is the default, or `drop` out of it."
                                   enum:
                                   - fail
                                   - drop
+                                  - null
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                              type: object
+                            csv:
+                              description: A row per record. Nested values are written as JSON.
+                              properties:
+                                charset:
+                                  description: Such as `windows-1252`. The default is UTF-8.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: >-
+                                    The default is the schema's fields, or else those of a message's records, or of
+                                    the step's first record.
+                                  items:
+                                    type: string
+                                  type: array
+                                crlf:
+                                  description: Ends rows as Windows does.
+                                  nullable: true
+                                  type: boolean
+                                formulaGuard:
+                                  description: >-
+                                    Puts `'` before text that a spreadsheet would run as a formula. The default is
+                                    true.
+                                  nullable: true
+                                  type: boolean
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null. The default is nothing.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                quoteAll:
+                                  description: Quotes every field but a null, and not only those that need it.
+                                  nullable: true
+                                  type: boolean
+                                schema:
+                                  description: A name from `schemas`, whose fields are the columns.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: One character. The default is `,`.
+                                  nullable: true
+                                  type: string
+                                unknownFields:
+                                  description: "What a field does that has no column: `fail` its record, which is the default, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  - null
+                                  nullable: true
+                                  type: string
                               type: object
                             json:
-                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              description: A JSON object per record, each on a line.
+                              properties:
+                                array:
+                                  description: Puts the records of a message, a file or standard output in one array.
+                                  nullable: true
+                                  type: boolean
+                                pretty:
+                                  description: Indents each record over several lines.
+                                  nullable: true
+                                  type: boolean
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                           type: object
                       required:
@@ -1257,6 +2912,21 @@ spec:
                       - rowKey
                       - table
                       type: object
+                    queryRecord:
+                      description: |-
+                        Runs SQL on the table `FLOWFILE`. Each query is an output, and records that no query selects go to `unmatched`.
+                        What spans records, such as `GROUP BY` or `ORDER BY`, covers one whole request or merged message, and is refused
+                        directly on a stream. Sets `QueryRecord.Route`.
+                      properties:
+                        queries:
+                          additionalProperties:
+                            type: string
+                          description: A query for each output.
+                          minProperties: 1
+                          type: object
+                      required:
+                      - queries
+                      type: object
                     readStdin:
                       description: >-
                         Takes one message per line of standard input, or one per record with a
@@ -1270,19 +2940,111 @@ spec:
                           - required:
                             - avro
                           - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
                             - syslog
                           properties:
                             avro:
-                              description: One bare Avro datum per message.
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
                               properties:
-                                schema:
-                                  description: The schema that the data was written with, from `schemas`.
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: Lines to pass over at the start.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
                               type: object
                             json:
                               description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                             syslog:
                               description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
@@ -1302,9 +3064,43 @@ spec:
                         queue becomes dead letters.
                       nullable: true
                       type: string
+                    replaceText:
+                      description: Changes the content as text.
+                      properties:
+                        append:
+                          description: An expression to put after the text.
+                          nullable: true
+                          type: string
+                        byLine:
+                          description: >-
+                            Whether it works on each line by itself, without its line break. The default is
+                            true.
+                          nullable: true
+                          type: boolean
+                        literal:
+                          description: >-
+                            Instead of `regex`, plain text to replace. With neither, `replacement` replaces
+                            all of the text.
+                          nullable: true
+                          type: string
+                        prepend:
+                          description: An expression to put before the text.
+                          nullable: true
+                          type: string
+                        regex:
+                          description: What to replace, wherever it matches.
+                          nullable: true
+                          type: string
+                        replacement:
+                          description: |-
+                            An expression. With `regex`, `$1` is a group, and so is the attribute in `${'$1':toUpper()}`. A `$` in an
+                            attribute's value stays as it is.
+                          nullable: true
+                          type: string
+                      type: object
                     retry:
                       description: >-
-                        When a sink gives up on an outage and sends the messages to `failure`. Left
+                        When a step gives up on an outage and sends the messages to `failure`. Left
                         out, it never does.
                       nullable: true
                       properties:
@@ -1332,8 +3128,131 @@ spec:
                       required:
                       - routes
                       type: object
+                    scriptedTransformRecord:
+                      description: |-
+                        Runs a Luau script on each record, in a sandbox. It sees `record` and `attributes`, and returns a record, a list of
+                        records, or `nil` to drop it.
+                      properties:
+                        maxMemory:
+                          description: How much memory it may take for one record. The default is `16Mi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        script:
+                          description: The script's text.
+                          type: string
+                        timeout:
+                          description: How long it may work on one record. The default is `1s`.
+                          nullable: true
+                          type: string
+                      required:
+                      - script
+                      type: object
+                    splitJson:
+                      description: |-
+                        Makes a message of each item of a JSON array. Sets `fragment.index`, from 0, `fragment.count` and
+                        `fragment.identifier`. An empty array makes none.
+                      properties:
+                        path:
+                          description: A JSONPath. A message in which it finds no array fails.
+                          type: string
+                      required:
+                      - path
+                      type: object
+                    splitText:
+                      description: |-
+                        Cuts the content into messages of whole lines, without their last line break. Sets `fragment.index`, from 1,
+                        `fragment.count`, `fragment.identifier` and `text.line.count`. A piece that has only empty lines is left out.
+                      properties:
+                        headerLines:
+                          description: The first lines of the content, which each piece then starts with.
+                          maximum: 65535.0
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
+                        lines:
+                          description: The most lines in a piece. The default is 1, or with `maxBytes` any number.
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxBytes:
+                          description: A piece is closed before a further line would take it past this.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                      type: object
+                    updateAttribute:
+                      description: Sets and deletes attributes.
+                      properties:
+                        attributes:
+                          additionalProperties:
+                            type: string
+                          description: >-
+                            An expression for each attribute. They see the attributes that came in, and not
+                            each other.
+                          type: object
+                        delete:
+                          description: A regex. Attributes that came in with a name which matches it whole are deleted.
+                          nullable: true
+                          type: string
+                      type: object
+                    updateRecord:
+                      description: Sets fields of each record. A field that does not exist yet is added.
+                      properties:
+                        updates:
+                          description: Applied in turn.
+                          items:
+                            description: A `path`, and one of `value` and `from`.
+                            oneOf:
+                            - required:
+                              - value
+                            - required:
+                              - from
+                            properties:
+                              from:
+                                description: >-
+                                  A RecordPath, which if it is relative starts at the field. No match gives null,
+                                  and several give a record.
+                                type: string
+                              path:
+                                description: A RecordPath to the fields to set.
+                                type: string
+                              value:
+                                description: |-
+                                  An expression, which also sees `field.name`, `field.value` and `field.type`. The result is text, unless it
+                                  replaces a number or a boolean and spells one.
+                                type: string
+                            required:
+                            - path
+                            type: object
+                          minItems: 1
+                          type: array
+                      required:
+                      - updates
+                      type: object
+                    validateRecord:
+                      description: |-
+                        Sends each record that fits a schema to `valid`, which is the main output, and the others to `invalid` with the
+                        reason in `validation.details`. It changes no record.
+                      properties:
+                        allowExtraFields:
+                          description: Whether a record may have fields that the schema lacks. The default is true.
+                          nullable: true
+                          type: boolean
+                        schema:
+                          description: A name from `schemas`.
+                          type: string
+                        strictTypes:
+                          description: >-
+                            With false, text that is a number or a boolean counts as one, as CSV needs. The
+                            default is true.
+                          nullable: true
+                          type: boolean
+                      required:
+                      - schema
+                      type: object
                     writeStdout:
-                      description: Prints each message, and a newline after it.
+                      description: >-
+                        Prints each message, and a newline after it. A writer that has a header or an
+                        array makes one document of them all.
                       properties:
                         writer:
                           nullable: true
@@ -1342,27 +3261,141 @@ spec:
                             - json
                           - required:
                             - avro
+                          - required:
+                            - csv
+                          - required:
+                            - lines
                           properties:
                             avro:
-                              description: >-
-                                One bare Avro datum per message. A value that its type cannot hold exactly
-                                fails its record.
+                              description: A value that its type cannot hold exactly fails its record.
                               properties:
+                                codec:
+                                  description: Compresses a container's blocks.
+                                  enum:
+                                  - deflate
+                                  - snappy
+                                  - zstandard
+                                  - bzip2
+                                  - xz
+                                  - null
+                                  nullable: true
+                                  type: string
+                                framing:
+                                  description: "`bare`, which is the default, `singleObject` or `container`."
+                                  enum:
+                                  - bare
+                                  - singleObject
+                                  - container
+                                  - null
+                                  nullable: true
+                                  type: string
+                                register:
+                                  description: Registers `schema` if the subject lacks it.
+                                  nullable: true
+                                  type: boolean
+                                registry:
+                                  description: A `schemaRegistry` service. Each datum then has Confluent's framing.
+                                  nullable: true
+                                  type: string
                                 schema:
-                                  description: A name from `schemas`.
+                                  description: >-
+                                    A name from `schemas`. With `registry` it may be left out, and is then the
+                                    subject's latest.
+                                  nullable: true
+                                  type: string
+                                subject:
+                                  description: >-
+                                    The registry's subject. For `publishKafka` the default is the topic and
+                                    `-value`.
+                                  nullable: true
                                   type: string
                                 unknownFields:
-                                  default: fail
-                                  description: "What a field does that the schema lacks: `fail` its record, or `drop` out of it."
+                                  description: "What a field does that the schema lacks: `fail` its record, which is the default, or `drop` out of it."
                                   enum:
                                   - fail
                                   - drop
+                                  - null
+                                  nullable: true
                                   type: string
-                              required:
-                              - schema
+                              type: object
+                            csv:
+                              description: A row per record. Nested values are written as JSON.
+                              properties:
+                                charset:
+                                  description: Such as `windows-1252`. The default is UTF-8.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: >-
+                                    The default is the schema's fields, or else those of a message's records, or of
+                                    the step's first record.
+                                  items:
+                                    type: string
+                                  type: array
+                                crlf:
+                                  description: Ends rows as Windows does.
+                                  nullable: true
+                                  type: boolean
+                                formulaGuard:
+                                  description: >-
+                                    Puts `'` before text that a spreadsheet would run as a formula. The default is
+                                    true.
+                                  nullable: true
+                                  type: boolean
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null. The default is nothing.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                quoteAll:
+                                  description: Quotes every field but a null, and not only those that need it.
+                                  nullable: true
+                                  type: boolean
+                                schema:
+                                  description: A name from `schemas`, whose fields are the columns.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: One character. The default is `,`.
+                                  nullable: true
+                                  type: string
+                                unknownFields:
+                                  description: "What a field does that has no column: `fail` its record, which is the default, or `drop` out of it."
+                                  enum:
+                                  - fail
+                                  - drop
+                                  - null
+                                  nullable: true
+                                  type: string
                               type: object
                             json:
-                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              description: A JSON object per record, each on a line.
+                              properties:
+                                array:
+                                  description: Puts the records of a message, a file or standard output in one array.
+                                  nullable: true
+                                  type: boolean
+                                pretty:
+                                  description: Indents each record over several lines.
+                                  nullable: true
+                                  type: boolean
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
                               type: object
                           type: object
                       type: object

@@ -5,6 +5,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct JoltTransformRecord {
-    /// A Jolt chain of `shift` and `default` operations, as JSON text.
+    /// A chain of Jolt operations, as JSON text.
     pub spec: String,
 }

@@ -16,7 +16,7 @@ pub struct PutFile {
     /// For a file per message, if a different file has that name: `fail`, which is the default, `replace` it, `ignore`
     /// the message, or `rename` the new one.
     pub on_conflict: Option<OnConflict>,
-    /// Gathers messages in files, one per line. Left out, each message is a file.
+    /// Gathers messages in files. Left out, each message is a file.
     pub roll: Option<Roll>,
     /// `gzip` or `zstd`, which add `.gz` or `.zst` to the name.
     pub compression: Option<Compression>,

@@ -6,11 +6,11 @@ use crate::cases::{Case, check_public};
 
 fn run(case: &mut Case) -> Result<Json, String> {
     let (reader, Value::Text(line)) = (Reader::Syslog(Zone::named("UTC")?), case.field("line")) else { unreachable!() };
-    let (mut reading, mut records) = (reader.start(&mut case.arena), Vec::new());
-    if let Err(error) = reading.read(&mut case.arena, line, Default::default, &mut records) {
-        return Ok(error.to_string().into());
-    }
-    let mut record = case.to_json(records[0].0);
+    let mut reading = reader.start(&mut case.arena);
+    let mut record = match reading.read(&mut case.arena, line, Default::default) {
+        Ok(record) => case.to_json(record.unwrap()),
+        Err(error) => return Ok(error.to_string().into()),
+    };
     let body = reading.attribute_names().iter().position(|name| *name == "syslog.body").unwrap();
     record["body"] = case.to_json(reading.attributes()[body]);
     Ok(record)

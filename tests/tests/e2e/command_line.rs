@@ -33,3 +33,19 @@ fn a_port_or_a_repository_that_is_in_use_is_named() {
     let second = flow.run_once("");
     assert!(second.lines(1).is_empty() && second.stderr.contains("another process is using the repository"));
 }
+
+#[test]
+fn eval_prints_what_each_language_gives() {
+    let (flow, record) = (Flow::new(""), r#"{"a":[{"n":1.10},{"n":9007199254740993}]}"#);
+    let cases: [(&[&str], &str); 4] = [
+        (&["eval", "${a:toUpper()}-${b}", "--attribute", "a=x=y"], "X=Y-"),
+        (&["eval", "--path", "/a[*]/n"], "[1.10,9007199254740993]"),
+        (&["eval", "--json-path", "$.a[0]"], r#"{"n":1.10}"#),
+        (&["eval", "--jolt", r#"[{"operation":"remove","spec":{"a":""}}]"#], "{}"),
+    ];
+    for (arguments, expected) in cases {
+        assert_eq!(flow.execute_with(arguments, record).lines(0), [expected]);
+    }
+    let mistake = flow.execute(&["eval", "${a:toUper()}"]);
+    assert!(mistake.lines(1).is_empty() && mistake.stderr.contains("did you mean `toUpper`?"));
+}

@@ -23,11 +23,15 @@ pub(crate) struct SourceState {
     pub has_started: AtomicBool,
     /// Dead letters have been added to its replay queue.
     pub replays: Notify,
+    /// Cancelled when the source and its replays have ended.
+    pub ended: CancellationToken,
+    /// For a relay, those of the sources that feed it.
+    pub feeders: Vec<CancellationToken>,
 }
 
 impl SourceContext {
     pub fn name(&self) -> &str {
-        &self.inner.route.stages[self.inner.route.source].name
+        self.inner.route.name()
     }
 
     /// The source should take what is there now, and end.
@@ -43,6 +47,13 @@ impl SourceContext {
     /// Cancelled when the grace period of a stop is over.
     pub fn out_of_time(&self) -> &CancellationToken {
         &self.inner.flow.out_of_time
+    }
+
+    /// A relay goes on through a stop, until nothing more can come to it.
+    pub async fn feeders_ended(&self) {
+        for feeder in &self.inner.feeders {
+            feeder.cancelled().await;
+        }
     }
 
     /// The worker is ready once every source has called this. It does not depend on outside systems.

@@ -14,6 +14,7 @@ use weirline_repository::{CrashWatch, Repository};
 
 use crate::context::SourceState;
 use crate::durable::{DeadLetters, inherit_queues, replay};
+use crate::graph::Stage;
 use crate::{Budget, Graph, Metrics, Monitor, Source, SourceContext};
 
 /// After the grace period, sources have this long to commit what was acked.
@@ -94,7 +95,7 @@ impl Engine {
         metrics.gauge("memory_budget_bytes", "The bound on the worker's memory.", &[]).set(options.budget.bytes as i64);
         let routes = graph.into_routes(&metrics);
         let gauges = routes.iter().map(|(_, route)| {
-            let labels = [("step", &*route.stages[route.source].name)];
+            let labels = [("step", route.name())];
             metrics.gauge("memory_batches_bytes", "Memory held by the source's batches in flight.", &labels)
         });
         let accounts = options.budget.divide(gauges.collect());
@@ -113,9 +114,12 @@ impl Engine {
             out_of_time,
             first_error,
         });
-        let sources = routes.into_iter().zip(accounts).map(|((source, route), account)| {
-            let state =
-                SourceState { flow: flow.clone(), route, account, has_started: false.into(), replays: Notify::new() };
+        let ends: Vec<_> = routes.iter().map(|(_, route)| (route.order.clone(), CancellationToken::new())).collect();
+        let sources = routes.into_iter().zip(accounts).zip(&ends).map(|(((source, route), account), (_, ended))| {
+            let feeding = ends.iter().filter(|(order, _)| order[1..].contains(&route.source));
+            let (feeders, ended) = (feeding.map(|(_, ended)| ended.clone()).collect(), ended.clone());
+            let (flow, has_started, replays) = (flow.clone(), false.into(), Notify::new());
+            let state = SourceState { flow, route, account, has_started, replays, ended, feeders };
             (source, SourceContext { inner: Arc::new(state) })
         });
         Ok(Engine { sources: sources.collect(), flow, compute: ComputePool(Some(pool)) })
@@ -128,7 +132,8 @@ impl Engine {
     /// Runs the sources on the caller's runtime, until all have ended.
     pub async fn run(self) -> anyhow::Result<()> {
         let Engine { flow, sources, compute: _compute } = self;
-        let mut running = JoinSet::new();
+        let (mut running, stages) =
+            (JoinSet::new(), sources.first().map(|(_, first)| first.inner.route.stages.clone()));
         for (source, context) in sources {
             running.spawn(run_source(source, context));
         }
@@ -141,7 +146,10 @@ impl Engine {
             tokio::time::sleep(COMMIT_TIME).await;
         };
         tokio::select! {
-            _ = running.join_all() => {}
+            _ = running.join_all() => {
+                let sinks = stages.iter().flat_map(|stages| stages.iter().filter_map(Stage::sink));
+                sinks.filter_map(|sink| sink.close().err()).for_each(|error| flow.fail(error));
+            }
             () = out_of_time => tracing::warn!("a source did not commit in time, so some messages may come again"),
         }
         flow.first_error.lock().take().map_or(Ok(()), Err)
@@ -169,4 +177,5 @@ async fn run_source(source: Box<dyn Source>, context: SourceContext) {
         has_ended.cancel();
     };
     tokio::join!(run, async { note(replay(&context, &has_ended).await) });
+    context.inner.ended.cancel();
 }

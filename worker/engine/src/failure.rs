@@ -1,44 +1,68 @@
 //! Makes the messages of a `failure` output.
 
-use weirline_record::{Arena, Value};
+use weirline_record::{Arena, Value, json};
 
-use crate::graph::Stage;
-use crate::{Column, Content, Failures, Message, Messages};
+use crate::{Column, Content, Messages};
 
-/// Returns the messages that did not fail, and those that did.
-pub(crate) fn separate(
-    arena: &mut Arena,
-    stage: &Stage,
-    mut messages: Messages,
-    failures: Failures,
-) -> (Messages, Messages) {
-    if failures.is_empty() {
-        return (messages, Messages::default());
-    }
-    let mut has_failed = vec![false; messages.len()];
-    failures.0.iter().for_each(|(index, _)| has_failed[*index] = true);
-    let failed = failed(arena, stage, &messages, failures);
-    let mut has_failed = has_failed.into_iter();
-    messages.list.retain(|_| has_failed.next() == Some(false));
-    (messages, failed)
+/// Messages that can never succeed.
+#[derive(Debug, Default)]
+pub struct Failures {
+    /// By their place in the step's input.
+    pub(crate) places: Vec<(usize, String)>,
+    /// From other lists, with their reasons set.
+    others: Vec<Messages>,
 }
 
-/// The failed messages with their original bytes, and with `failure.step` and `failure.reason`.
-pub(crate) fn failed(arena: &mut Arena, stage: &Stage, input: &Messages, Failures(mut failures): Failures) -> Messages {
-    if failures.is_empty() {
-        return Messages::default();
+impl Failures {
+    #[cold]
+    pub fn add(&mut self, index: usize, reason: impl ToString) {
+        self.places.push((index, reason.to_string()));
     }
-    failures.sort_by_key(|(index, _)| *index);
-    failures.dedup_by_key(|(index, _)| *index);
+
+    /// For messages that the step has made on its way: moves those that `theirs` names from `messages` to here.
+    pub fn take_from(&mut self, arena: &mut Arena, messages: &mut Messages, theirs: Failures) {
+        self.others.extend(theirs.others);
+        if theirs.places.is_empty() {
+            return;
+        }
+        let mut has_failed = vec![false; messages.len()];
+        theirs.places.iter().for_each(|(index, _)| has_failed[*index] = true);
+        self.others.push(with_reasons(arena, messages, theirs.places));
+        let mut has_failed = has_failed.into_iter();
+        messages.list.retain(|_| has_failed.next() == Some(false));
+    }
+
+    /// The failed messages with their original bytes, and with `failure.step` and `failure.reason`.
+    pub(crate) fn into_messages(mut self, arena: &mut Arena, step: &str, input: &Messages) -> Messages {
+        if !self.places.is_empty() {
+            self.others.push(with_reasons(arena, input, self.places));
+        }
+        let mut failed = Messages::join(self.others);
+        if !failed.is_empty() {
+            failed.attributes.set("failure.step", Column::Constant(arena.text(step)));
+        }
+        failed
+    }
+}
+
+fn with_reasons(arena: &mut Arena, input: &Messages, mut places: Vec<(usize, String)>) -> Messages {
+    places.sort_by_key(|(index, _)| *index);
+    places.dedup_by_key(|(index, _)| *index);
     let mut reasons = vec![Value::Null; input.attributes.rows()];
-    let list = failures.iter().map(|(index, reason)| {
-        let mut message: Message = input.list[*index];
+    let list = places.iter().map(|(index, reason)| {
+        let message = input.list[*index];
         reasons[message.row as usize] = arena.text(reason);
-        message.content = message.original.map_or(Content::Tombstone, Content::Bytes);
-        message
+        match message.original {
+            Value::Null => message.with(Content::Tombstone),
+            Value::Bytes(bytes) => message.with(Content::Bytes(bytes)),
+            record => {
+                let mut text = Vec::new();
+                json::write(arena, record, &mut text);
+                message.renewed(Content::Bytes(arena.store(&text)))
+            }
+        }
     });
-    let mut failed = Messages { list: list.collect(), attributes: input.attributes.clone() };
-    failed.attributes.set("failure.step", Column::Constant(arena.text(&stage.name)));
+    let mut failed = Messages::new(list.collect(), input.attributes.clone());
     failed.attributes.set("failure.reason", Column::PerRow(reasons.into()));
     failed
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use weirline_record::Reader;
 
 use crate::metrics::StepMetrics;
-use crate::{Metrics, Sink, Source, Transform};
+use crate::trip::SUCCESS;
+use crate::{Expansion, Metrics, Preparation, Sink, Source, Transform};
 
 /// The nodes must form no cycle.
 pub struct Graph(pub Vec<Node>);
@@ -15,6 +16,7 @@ pub struct Node {
     /// The name that it had, whose queues it takes over.
     pub renamed_from: Option<String>,
     pub work: Work,
+    pub preparations: Vec<Box<dyn Preparation>>,
     /// Each is a node and one of its outputs.
     pub inputs: Vec<(usize, usize)>,
     /// `failure` comes first.
@@ -24,7 +26,10 @@ pub struct Node {
 pub enum Work {
     Source(Box<dyn Source>, Option<Reader>),
     Transform(Box<dyn Transform>),
+    Expansion(Box<dyn Expansion>),
     Sink(Box<dyn Sink>),
+    /// A step that makes new batches of many. The sink holds their acks until those of the source are acked.
+    Relay(Box<dyn Sink>, Box<dyn Source>),
 }
 
 pub struct Output {
@@ -41,35 +46,75 @@ pub enum Unread {
 }
 
 pub(crate) struct Stage {
-    pub name: String,
+    pub name: Arc<str>,
     pub action: Action,
+    /// On its own route it is the source, and on the others a sink.
+    pub is_relay: bool,
+    pub preparations: Vec<Box<dyn Preparation>>,
     pub inputs: Vec<(usize, usize)>,
-    /// For each output, how many inputs read it.
-    pub outputs: Vec<(usize, Unread)>,
+    pub outputs: Vec<StageOutput>,
     pub metrics: StepMetrics,
+}
+
+pub(crate) struct StageOutput {
+    pub name: String,
+    /// How many inputs read it.
+    pub readers: usize,
+    pub unread: Unread,
 }
 
 pub(crate) enum Action {
     Read(Option<Reader>),
     Transform(Box<dyn Transform>),
+    Expansion(Box<dyn Expansion>),
     Sink(Box<dyn Sink>),
+}
+
+impl Stage {
+    pub fn expands(&self) -> bool {
+        match &self.action {
+            Action::Read(reader) => reader.as_ref().is_some_and(Reader::expands),
+            Action::Expansion(_) => true,
+            Action::Transform(_) | Action::Sink(_) => false,
+        }
+    }
+
+    pub fn sink(&self) -> Option<&dyn Sink> {
+        if let Action::Sink(sink) = &self.action { Some(&**sink) } else { None }
+    }
 }
 
 /// The stages that one source feeds.
 pub(crate) struct Route {
     pub stages: Arc<[Stage]>,
     pub source: usize,
-    /// Each comes after its inputs, and as many as can come before any that waits for a sink.
+    /// The source is first. Each comes after its inputs, and as many as can come before any that waits for a sink.
     pub order: Vec<usize>,
+    pub needs_wholes: bool,
 }
 
 impl Route {
+    fn new(stages: &Arc<[Stage]>, source: usize) -> Route {
+        let order = order(stages, source);
+        let needs_wholes = |index: &usize| matches!(&stages[*index].action, Action::Transform(it) if it.needs_wholes());
+        Route { stages: stages.clone(), source, needs_wholes: order.iter().any(needs_wholes), order }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.stages[self.source].name
+    }
+
+    /// Only the stand-in for a source that has left the flow has nothing after it.
+    pub fn leads_nowhere(&self) -> bool {
+        self.order.len() == 1
+    }
+
+    pub fn sinks(&self) -> impl Iterator<Item = (usize, &dyn Sink)> {
+        self.order[1..].iter().filter_map(|&index| Some((index, self.stages[index].sink()?)))
+    }
+
     pub fn flush_sinks(&self) {
-        for &stage in &self.order {
-            if let Action::Sink(sink) = &self.stages[stage].action {
-                sink.flush();
-            }
-        }
+        self.sinks().for_each(|(_, sink)| sink.flush());
     }
 }
 
@@ -77,23 +122,27 @@ impl Graph {
     pub(crate) fn into_routes(self, metrics: &Metrics) -> Vec<(Box<dyn Source>, Route)> {
         let all_inputs: Vec<(usize, usize)> = self.0.iter().flat_map(|node| node.inputs.clone()).collect();
         let mut sources = Vec::new();
-        let stages = self.0.into_iter().enumerate().map(|(index, Node { name, work, inputs, outputs, .. })| {
-            let action = match work {
-                Work::Source(source, reader) => {
-                    sources.push((source, index));
-                    Action::Read(reader)
-                }
-                Work::Transform(transform) => Action::Transform(transform),
-                Work::Sink(sink) => Action::Sink(sink),
+        let stages = self.0.into_iter().enumerate().map(|(index, node)| {
+            let Node { name, work, preparations, inputs, outputs, .. } = node;
+            let is_relay = matches!(work, Work::Relay(..));
+            let (action, source) = match work {
+                Work::Source(source, reader) => (Action::Read(reader), Some(source)),
+                Work::Transform(transform) => (Action::Transform(transform), None),
+                Work::Expansion(expansion) => (Action::Expansion(expansion), None),
+                Work::Sink(sink) => (Action::Sink(sink), None),
+                Work::Relay(sink, source) => (Action::Sink(sink), Some(source)),
             };
+            sources.extend(source.map(|source| (source, index)));
             let metrics = metrics.step(&name, &outputs);
-            let readers = |output| all_inputs.iter().filter(|&&input| input == (index, output)).count();
-            let outputs = outputs.iter().enumerate().map(|(place, output)| (readers(place), output.unread)).collect();
-            Stage { name, action, inputs, outputs, metrics }
+            let outputs = outputs.into_iter().enumerate().map(|(place, Output { name, unread })| StageOutput {
+                name,
+                unread,
+                readers: all_inputs.iter().filter(|&&input| input == (index, place)).count(),
+            });
+            Stage { name: name.into(), action, is_relay, preparations, inputs, outputs: outputs.collect(), metrics }
         });
         let stages: Arc<[Stage]> = stages.collect();
-        let route = |source| Route { stages: stages.clone(), source, order: order(&stages, source) };
-        sources.into_iter().map(|(work, source)| (work, route(source))).collect()
+        sources.into_iter().map(|(work, source)| (work, Route::new(&stages, source))).collect()
     }
 }
 
@@ -103,14 +152,15 @@ fn order(stages: &[Stage], source: usize) -> Vec<usize> {
     depths[source] = Some((0, 0));
     for _ in 0..stages.len() {
         for (index, stage) in stages.iter().enumerate().filter(|(index, _)| *index != source) {
-            let through = |&(input, _): &(usize, usize)| {
-                let (sinks, length) = depths[input]?;
-                Some((sinks + usize::from(matches!(stages[input].action, Action::Sink(_))), length + 1))
+            let through = |&(input, output): &(usize, usize)| {
+                let is_on_route = !stages[input].is_relay || (output == SUCCESS) == (input == source);
+                let (sinks, length) = depths[input].filter(|_| is_on_route)?;
+                Some((sinks + usize::from(stages[input].sink().is_some()), length + 1))
             };
             depths[index] = stage.inputs.iter().filter_map(through).max();
         }
     }
-    let mut order: Vec<usize> = (0..stages.len()).filter(|&index| index != source && depths[index].is_some()).collect();
+    let mut order: Vec<usize> = (0..stages.len()).filter(|&index| depths[index].is_some()).collect();
     order.sort_by_key(|&index| depths[index]);
     order
 }

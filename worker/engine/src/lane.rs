@@ -5,11 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
-use weirline_repository::Work;
+use weirline_repository::{REPLAY_SUFFIX, Work};
 
-use crate::carry::{Ticket, carry};
-use crate::graph::Action;
 use crate::sequence::Sequence;
+use crate::trip::{Ticket, carry};
 use crate::{Ack, Intake, Permit, SourceContext, Turn, now_millis};
 
 /// While a lane drains, its sinks are asked this often to finish with the acks that they hold.
@@ -19,12 +18,13 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(25);
 pub struct Lane<Mark> {
     context: SourceContext,
     id: u32,
+    is_replay: bool,
     submitted: u64,
     last_time_millis: i64,
     /// Of the latest batches, as far back as their marks have not been taken.
     marks: VecDeque<Option<Mark>>,
     acks: Arc<Sequence>,
-    /// For each stage that is a sink.
+    /// For each stage that takes turns.
     lines: Vec<Option<Arc<Sequence>>>,
     abandoned: CancellationToken,
 }
@@ -32,11 +32,15 @@ pub struct Lane<Mark> {
 impl<Mark> Lane<Mark> {
     pub(crate) fn new(context: SourceContext, name: &str) -> Lane<Mark> {
         let route = &context.inner.route;
-        let is_sink = |index| route.order.contains(&index) && matches!(route.stages[index].action, Action::Sink(_));
-        let lines = (0..route.stages.len()).map(|index| is_sink(index).then(Arc::default)).collect();
+        let takes_turns = |index: usize| {
+            route.sinks().any(|(sink, _)| sink == index)
+                || route.order.contains(&index) && route.stages[index].expands()
+        };
+        let lines = (0..route.stages.len()).map(|index| takes_turns(index).then(Arc::default)).collect();
+        let is_replay = name.ends_with(REPLAY_SUFFIX);
         let id = crc32fast::hash(format!("{}/{name}", context.name()).as_bytes());
         let (marks, acks, abandoned) = Default::default();
-        Lane { context, id, submitted: 0, last_time_millis: 0, marks, acks, lines, abandoned }
+        Lane { context, id, is_replay, submitted: 0, last_time_millis: 0, marks, acks, lines, abandoned }
     }
 
     pub fn submit(&mut self, permit: Permit, intake: Intake, mark: Mark) {
@@ -50,7 +54,7 @@ impl<Mark> Lane<Mark> {
         let mut whole = Some((permit, mark));
         for index in 0..intake.len() {
             let (mut single, position) = (intake.single(index), intake.positions[index]);
-            let content = single.messages.list[0].original.map(|bytes| single.arena.bytes(bytes));
+            let content = single.messages.list[0].original_bytes().map(|bytes| single.arena.bytes(bytes));
             let alone = Some(crc32fast::hash(content.unwrap_or_default()));
             let work = Work { lane: self.id, first: position, last: position, alone };
             if self.context.inner.flow.crash_watch.is_culprit(work) {
@@ -60,15 +64,21 @@ impl<Mark> Lane<Mark> {
         }
     }
 
-    fn start(&mut self, intake: Intake, work: Option<Work>, whole: Option<(Permit, Mark)>) {
+    fn start(&mut self, mut intake: Intake, work: Option<Work>, whole: Option<(Permit, Mark)>) {
         let (number, time_millis) = (self.submitted, now_millis().max(self.last_time_millis + 1));
         (self.submitted, self.last_time_millis) = (number + 1, time_millis);
         let (permit, mark) = whole.unzip();
         self.marks.push_back(mark);
-        let turns = self.lines.iter().map(|line| line.clone().map(|line| Turn { line, number })).collect();
-        let (ticket, acks) = (Ticket { time_millis, turns, permit, ack: Ack::default(), work }, self.acks.clone());
-        let flow = self.context.inner.flow.clone();
-        ticket.ack.share().then(move |outcome| outcome.map_or_else(|error| flow.abort(error), |()| acks.pass(number)));
+        let turns = self.lines.iter().map(|line| line.clone().map(|line| Turn::new(line, number))).collect();
+        let ticket = Ticket { time_millis, turns, permit, ack: Ack::default(), work, is_replay: self.is_replay };
+        let (flow, acks, held) = (self.context.inner.flow.clone(), self.acks.clone(), std::mem::take(&mut intake.held));
+        ticket.ack.share().then(move |outcome| match outcome {
+            Ok(()) => {
+                held.into_iter().for_each(Ack::done);
+                acks.pass(number);
+            }
+            Err(error) => flow.abort(error),
+        });
         let (source, abandoned) = (self.context.inner.clone(), self.abandoned.clone());
         self.context.inner.flow.compute.spawn(async move {
             if let Some(Err(error)) = abandoned.run_until_cancelled(carry(&source, intake, ticket)).await {
@@ -88,6 +98,17 @@ impl<Mark> Lane<Mark> {
         self.acks.reach(self.submitted - self.marks.len() as u64 + 1).await;
     }
 
+    /// Asks the sinks to finish with the acks that they hold. A relay is left alone while batches are on their way to
+    /// it, so that what it makes of them does not depend on their timing.
+    pub fn flush(&self) {
+        let route = &self.context.inner.route;
+        let has_all = |index: usize| self.lines[index].as_ref().is_some_and(|line| line.reached() == self.submitted);
+        route
+            .sinks()
+            .filter(|&(index, _)| !route.stages[index].is_relay || has_all(index))
+            .for_each(|(_, sink)| sink.flush());
+    }
+
     /// Waits until every batch is acked. Returns false if the grace period of a stop ends first.
     pub async fn drain(&self) -> bool {
         let source = &self.context.inner;
@@ -96,7 +117,7 @@ impl<Mark> Lane<Mark> {
                 biased;
                 () = self.acks.reach(self.submitted) => return true,
                 () = source.flow.out_of_time.cancelled() => return false,
-                () = tokio::time::sleep(FLUSH_INTERVAL) => source.route.flush_sinks(),
+                () = tokio::time::sleep(FLUSH_INTERVAL) => self.flush(),
             }
         }
     }

@@ -10,7 +10,6 @@
 mod ack;
 mod batch;
 mod budget;
-mod carry;
 mod context;
 mod durable;
 mod engine;
@@ -22,20 +21,24 @@ mod metrics;
 mod monitor;
 mod sequence;
 mod step;
+mod trip;
 
 pub use ack::Ack;
-pub use batch::{Attributes, Batch, Column, Content, Intake, Message, Messages};
+pub use batch::{
+    Attributes, Batch, Column, Content, Intake, Message, Messages, ORIGIN_ATTRIBUTES, Records, read_records,
+};
 pub use budget::{Budget, Permit};
 pub use context::SourceContext;
 pub use durable::{Queue, QueueLimits, QueueWriter};
 pub use engine::{Engine, Options};
+pub use failure::Failures;
 pub use graph::{Graph, Node, Output, Unread, Work};
 pub use health::{Backoff, Health, RetryLimit};
 pub use lane::Lane;
 pub use metrics::{Metrics, StepCounts};
 pub use monitor::Monitor;
 pub use sequence::Turn;
-pub use step::{Delivery, Failures, Sink, Source, Transform};
+pub use step::{Delivery, Expansion, Preparation, Progress, Sink, Source, Transform};
 
 /// A batch closes at this many bytes of input, so that all that is made from it stays in the processor's cache.
 pub const BATCH_BYTES: usize = 256 << 10;

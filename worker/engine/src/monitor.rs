@@ -43,7 +43,7 @@ impl Monitor {
             let name = self.flow.renames.get(source).map_or(source, String::as_str);
             self.sources
                 .iter()
-                .any(|known| known.name() == name && !known.inner.route.order.is_empty())
+                .any(|known| known.name() == name && !known.inner.route.leads_nowhere())
                 .then(|| name.into())
         });
         self.sources.iter().for_each(|source| source.inner.replays.notify_one());

@@ -14,6 +14,7 @@ pub(crate) struct Sequence(Mutex<State>);
 struct State {
     /// All below this have been passed.
     reached: u64,
+    last_stamp: i64,
     ahead: BTreeSet<u64>,
     waiting: BTreeMap<u64, Vec<oneshot::Sender<()>>>,
 }
@@ -49,20 +50,34 @@ impl Sequence {
     }
 }
 
-/// A batch's place in line at one sink, among the batches of its lane. Dropping it lets the next one go.
-pub struct Turn {
-    pub(crate) line: Arc<Sequence>,
-    pub(crate) number: u64,
+/// A batch's place in line at one stage, among the batches of its lane. Dropping the last clone lets the next one go.
+#[derive(Clone)]
+pub struct Turn(Arc<Place>);
+
+struct Place {
+    line: Arc<Sequence>,
+    number: u64,
 }
 
 impl Turn {
+    pub(crate) fn new(line: Arc<Sequence>, number: u64) -> Turn {
+        Turn(Arc::new(Place { line, number }))
+    }
+
     /// Waits until each earlier batch has dropped its turn.
     pub async fn wait(&self) {
-        self.line.reach(self.number).await;
+        self.0.line.reach(self.0.number).await;
+    }
+
+    /// A time that is not before `time_millis`, and is after the last that this line gave.
+    pub(crate) fn stamp(&self, time_millis: i64) -> i64 {
+        let state = &mut *self.0.line.0.lock();
+        state.last_stamp = time_millis.max(state.last_stamp + 1);
+        state.last_stamp
     }
 }
 
-impl Drop for Turn {
+impl Drop for Place {
     fn drop(&mut self) {
         self.line.pass(self.number);
     }

@@ -1,8 +1,9 @@
 //! What a step implements.
 
 use futures::future::BoxFuture;
+use weirline_record::Arena;
 
-use crate::{Ack, Batch, Messages, SourceContext, Turn};
+use crate::{Ack, Batch, Failures, Messages, SourceContext, Turn};
 
 pub trait Source: Send {
     /// Runs until its input ends or [`SourceContext::stopping`], and then drains its lanes and commits.
@@ -20,19 +21,65 @@ pub trait Transform: Send + Sync {
     /// If so, messages that are still bytes are first parsed as JSON.
     fn needs_records(&self) -> bool;
 
+    /// Whether it must get at once all the messages that have one [`Message::whole`](crate::Message::whole).
+    fn needs_wholes(&self) -> bool {
+        false
+    }
+
     /// Returns the messages of each output other than `failure`. Every input must be in one of them or in `failures`.
     fn apply(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures) -> Vec<Messages>;
+}
+
+/// A transform whose results have no bound in the size of its input, and which may wait for them.
+///
+/// It stops where [`Batch::is_full_before`] says so. What it has made goes down the flow and is freed, and it is then
+/// called with the rest.
+pub trait Expansion: Send + Sync {
+    /// If so, messages that are still bytes are first parsed as JSON.
+    fn needs_records(&self) -> bool;
+
+    /// Attributes that it sets on `input` go to `failure` too.
+    fn apply<'a>(
+        &'a self,
+        batch: &'a mut Batch,
+        input: &'a mut Messages,
+        failures: &'a mut Failures,
+        turn: &'a Turn,
+    ) -> BoxFuture<'a, Progress>;
+}
+
+pub struct Progress {
+    /// As for a [`Transform`].
+    pub outputs: Vec<Messages>,
+    /// How many of the first messages it has dealt with, which is at least one.
+    pub taken: usize,
+}
+
+/// Something that a step has to fetch before it can take some messages, such as their schemas.
+pub trait Preparation: Send + Sync {
+    /// `None` if nothing is missing, as is usual.
+    fn begin(&self, arena: &Arena, input: &Messages) -> Option<BoxFuture<'static, ()>>;
 }
 
 pub trait Sink: Send + Sync {
     /// If so, messages that are still bytes are first parsed as JSON.
     fn needs_records(&self) -> bool;
 
+    /// Whether the next batch has to wait for its turn before it is even encoded.
+    fn needs_turn_first(&self) -> bool {
+        false
+    }
+
     /// Encodes the messages at once, and leaves the I/O to the delivery.
     fn prepare(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures, turn: Turn) -> Delivery;
 
     /// Asks a sink that holds acks to finish with them now, because something waits for them.
     fn flush(&self) {}
+
+    /// Every source has ended.
+    fn close(&self) -> anyhow::Result<()> {
+        Ok(())
+    }
 }
 
 pub struct Delivery {
@@ -51,20 +98,5 @@ impl Delivery {
     /// The messages count as confirmed only when every share of `ack` is done too. Their memory is freed before that.
     pub fn held_by(self, ack: Ack) -> Delivery {
         Delivery { held: Some(ack), ..self }
-    }
-}
-
-/// Messages that can never succeed, by their place in the step's input.
-#[derive(Debug, Default)]
-pub struct Failures(pub(crate) Vec<(usize, String)>);
-
-impl Failures {
-    #[cold]
-    pub fn add(&mut self, index: usize, reason: impl ToString) {
-        self.0.push((index, reason.to_string()));
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 }

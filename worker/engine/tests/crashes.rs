@@ -52,7 +52,7 @@ fn run_flow(directory: &Path) {
     let node = |name: &str, work, inputs| {
         let outputs = [("failure", Unread::DeadLetters), ("success", Unread::Delivered)];
         let outputs = outputs.map(|(name, unread)| Output { name: name.into(), unread }).into();
-        Node { name: name.into(), renamed_from: None, work, inputs, outputs }
+        Node { name: name.into(), renamed_from: None, work, preparations: Vec::new(), inputs, outputs }
     };
     let source = node("listen", Work::Source(Box::new(Backlog), None), Vec::new());
     let graph = Graph(vec![source, node("sink", Work::Sink(Box::new(Fragile(directory.join("out")))), vec![(0, 1)])]);

@@ -18,6 +18,6 @@ mod syntax;
 mod text;
 
 pub use json_path::JsonPath;
-pub use language::{Attributes, EvaluationError, Expression, Value};
+pub use language::{Attributes, EvaluationError, Expression, Inserted, Value};
 pub use path::{RecordPath, Selector, Target, Updater};
 pub use syntax::{SyntaxError, did_you_mean};

@@ -39,7 +39,7 @@ struct Loaded {
 
 impl Tls {
     pub fn load(settings: &ServerTls, secrets: &Path) -> anyhow::Result<Tls> {
-        let path = |secret: &Secret| secrets.join(&secret.secret_key_ref.name).join(&secret.secret_key_ref.key);
+        let path = |secret: &Secret| secret.path(secrets);
         let paths: Vec<PathBuf> =
             [&settings.certificate, &settings.private_key].into_iter().chain(&settings.client_ca).map(path).collect();
         let (files, client_auth) = (read(&paths)?, settings.client_auth.unwrap_or_default());

@@ -10,7 +10,7 @@ use weirline_crds::{self as crds, Autoscaling, DataFlow, Workers};
 use crate::actions::Action;
 use crate::place::{Place, Problem, Problems, hint};
 use crate::scope::{Declarations, Scope};
-use crate::{Plan, graph, parameters, structure};
+use crate::{Plan, graph, parameters, structure, wholes};
 
 /// An entry of a list of named things. `parsed` is `None` if a problem has been noted in it.
 pub(crate) struct Entry<T> {
@@ -32,16 +32,19 @@ pub fn compile(mut flow: Value, overrides: &BTreeMap<String, String>) -> Result<
     let declarations = Declarations::new(services, schemas, &mut problems);
     let steps: Vec<Entry<crds::Step>> = entries(&spec, "steps", &mut problems);
     let mut secrets = BTreeSet::new();
+    let (place, registry_uses) = (Place::spec(), Vec::new());
+    let mut scope =
+        Scope { declarations: &declarations, place, problems: &mut problems, secrets: &mut secrets, registry_uses };
+    scope.check_services();
     let actions = steps.iter().map(|step| {
-        let mut scope = Scope {
-            declarations: &declarations,
-            place: step.place.clone(),
-            problems: &mut problems,
-            secrets: &mut secrets,
-        };
-        Action::compile(&step.parsed.as_ref()?.kind, &mut scope)
+        let action = scope.at(step.place.clone(), |scope| Action::compile(&step.parsed.as_ref()?.kind, scope));
+        let registry_uses = std::mem::take(&mut scope.registry_uses);
+        Some((action?, registry_uses))
     });
     let steps = graph::link(&steps, actions.collect(), &mut problems);
+    if problems.0.is_empty() {
+        wholes::check(&steps, &mut problems);
+    }
 
     let workers: Workers = section(&spec, "workers", &mut problems).unwrap_or_default();
     let autoscaling: Option<Autoscaling> = section(&spec, "autoscaling", &mut problems);

@@ -2,10 +2,10 @@
 
 use weirline_crds as crds;
 
-use crate::actions::{Action, Outline, Role, SUCCESS};
+use crate::actions::{Action, Outline, Role, Transform};
 use crate::compile::Entry;
 use crate::place::{Problems, hint, list};
-use crate::{FAILURE, Port, Step, Unread};
+use crate::{FAILURE, Port, RegistryUse, Step, Unread};
 
 pub(crate) const NAME_RULE: &str = "a name has 1 to 63 letters, digits, `-` and `_`";
 
@@ -23,7 +23,11 @@ struct Linker<'a> {
 }
 
 /// The result is whole only if there are no problems.
-pub(crate) fn link(entries: &[Entry<crds::Step>], actions: Vec<Option<Action>>, problems: &mut Problems) -> Vec<Step> {
+pub(crate) fn link(
+    entries: &[Entry<crds::Step>],
+    actions: Vec<Option<(Action, Vec<RegistryUse>)>>,
+    problems: &mut Problems,
+) -> Vec<Step> {
     let outlines = entries.iter().map(|entry| Some(Outline::of(&entry.parsed.as_ref()?.kind))).collect();
     let knows_all_inputs = entries.iter().all(|entry| entry.parsed.is_some());
     let mut linker = Linker { entries, outlines, problems, knows_all_inputs };
@@ -33,10 +37,17 @@ pub(crate) fn link(entries: &[Entry<crds::Step>], actions: Vec<Option<Action>>, 
         let step = entries[index].parsed.as_ref()?;
         linker.check_settings(index, step);
         let outputs = linker.outputs(index, step, &inputs);
+        let (action, registry_uses) = action?;
+        let waits = matches!(action, Action::Sink(_) | Action::Transform(Transform::InvokeHttp(_)));
+        if step.retry.is_some() && !waits && (registry_uses.is_empty() || matches!(action, Action::Source(..))) {
+            let rule = "only a sink, or a later step that asks a server, can give up on an outage";
+            linker.problems.add(&entries[index].place.key("retry"), rule);
+        }
         Some(Step {
             name: step.name.clone(),
             renamed_from: step.renamed_from.clone(),
-            action: action?,
+            action,
+            registry_uses,
             inputs: inputs[index].clone(),
             outputs,
             retry: step.retry.clone(),
@@ -67,9 +78,6 @@ impl<'a> Linker<'a> {
             } else if is_taken {
                 self.problems.add(&place.key("renamedFrom"), format!("another step has the name `{old}`, or had it"));
             }
-        }
-        if step.retry.is_some() && self.role(index) != Some(Role::Sink) {
-            self.problems.add(&place.key("retry"), "only a sink can give up on an outage");
         }
         let claim_of = |index: usize| self.outlines[index].as_ref()?.claims.as_ref();
         if let Some(claim) = claim_of(index)
@@ -112,7 +120,8 @@ impl<'a> Linker<'a> {
     /// `None` if that step's outputs are not known.
     fn port(&self, step: usize, wanted: Option<&str>) -> Result<Option<Port>, String> {
         let (name, outputs) = (&self.entries[step].name, self.output_names(step));
-        match (outputs.iter().position(|output| *output == wanted.unwrap_or(SUCCESS)), wanted) {
+        let main = self.outlines[step].as_ref().map(|outline| outline.main);
+        match (outputs.iter().position(|output| Some(*output) == wanted.or(main)), wanted) {
             (Some(output), _) => Ok(Some(Port { step, output })),
             _ if outputs.is_empty() => Ok(None),
             (None, Some(wanted)) => Err(format!("`{name}` has no output `{wanted}`{}", hint(wanted, outputs))),

@@ -7,14 +7,19 @@
 pub mod actions;
 mod compile;
 mod file;
+mod formats;
 mod graph;
 mod parameters;
 mod place;
 mod plan;
+mod schedule;
 mod scope;
 mod structure;
+mod wholes;
 
 pub use compile::compile;
 pub use file::{FlowFile, Located};
+pub use formats::{RegistryUse, Subject};
 pub use place::{Place, Problem};
 pub use plan::{FAILURE, Plan, Port, Step, Unread};
+pub use schedule::Schedule;

@@ -60,7 +60,7 @@ impl Filler<'_> {
             if hashes.is_multiple_of(2) {
                 filled += &format!("{{{name}}}");
             } else {
-                filled += &self.value(name.trim_matches('\''), place);
+                filled += &as_text(&filled, rest, self.value(name.trim_matches(['\'', '"']), place));
             }
             text = rest;
         }
@@ -77,5 +77,28 @@ impl Filler<'_> {
             self.known.push(name.into());
         }
         value.clone()
+    }
+}
+
+/// Within `${...}` a value is text, as in NiFi, and never a part of the expression or the name of an attribute.
+fn as_text(before: &str, after: &str, value: String) -> String {
+    // The braces and quotes that are open, within an expression.
+    let (mut open, mut characters) = (Vec::new(), before.chars().peekable());
+    while let Some(character) = characters.next() {
+        match (character, open.last()) {
+            ('$', _) if characters.next_if(|next| "${".contains(*next)) == Some('{') => open.push('}'),
+            ('\\', Some('\'' | '"')) => _ = characters.next(),
+            (_, Some(&close)) if character == close => _ = open.pop(),
+            ('\'' | '"', Some('}')) => open.push(character),
+            _ => {}
+        }
+    }
+    let is_whole = after.trim_start().starts_with([':', '}', ',', ')']);
+    let escaped = || value.replace('\\', "\\\\").replace('\'', "\\'").replace('"', "\\\"");
+    match (open.last(), before.trim_end().chars().next_back()) {
+        (Some('}'), Some('{')) if is_whole => format!("literal('{}')", escaped()),
+        (Some('}'), Some('(' | ',')) if is_whole => format!("'{}'", escaped()),
+        (Some('\'' | '"'), _) => escaped(),
+        _ => value,
     }
 }

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use weirline_crds::{Autoscaling, Retry, Workers};
 
+use crate::RegistryUse;
 use crate::actions::Action;
 
 /// Every step's first output.
@@ -25,6 +26,7 @@ pub struct Step {
     pub name: String,
     pub renamed_from: Option<String>,
     pub action: Action,
+    pub registry_uses: Vec<RegistryUse>,
     pub inputs: Vec<Port>,
     /// `failure`, and then the action's own outputs.
     pub outputs: Vec<(String, Unread)>,

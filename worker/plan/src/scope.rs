@@ -4,13 +4,18 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use weirline_crds::{self as crds, HBase, Kafka, NamedSchema, Secret, SecretKeyRef, Service, ServiceKind};
+use jiff::tz::TimeZone;
+use weirline_crds::{HBase, Kafka, NamedSchema, SchemaRegistry, Secret, SecretKeyRef, Service, ServiceKind, Size};
 use weirline_expression::{Expression, RecordPath};
-use weirline_record::{Reader, Writer, avro, syslog};
+use weirline_record::avro;
 
+use crate::RegistryUse;
 use crate::actions::{Key, is_resource_name};
 use crate::compile::Entry;
 use crate::place::{Place, Problems, hint, list};
+
+/// An arena counts its bytes in 32 bits, and this leaves room for what is made from them.
+const MOST_MESSAGE_BYTES: u64 = 256 << 20;
 
 pub(crate) struct Declarations {
     services: Vec<Entry<Service>>,
@@ -19,22 +24,16 @@ pub(crate) struct Declarations {
 
 impl Declarations {
     pub fn new(services: Vec<Entry<Service>>, schemas: Vec<Entry<NamedSchema>>, problems: &mut Problems) -> Self {
-        for service in &services {
-            let (place, addresses) = match service.parsed.as_ref().map(|service| &service.kind) {
-                Some(ServiceKind::Kafka(kafka)) => (service.place.key("kafka").key("brokers"), &kafka.brokers),
-                Some(ServiceKind::HBase(hbase)) => (service.place.key("hbase").key("zookeeper"), &hbase.zookeeper),
-                None => continue,
-            };
-            for (index, text) in addresses.iter().enumerate().filter(|(_, text)| !text.split(',').all(is_address)) {
-                problems.add(&place.index(index), format!("expected `host:port`, found `{text}`"));
-            }
-        }
         let schemas = schemas.into_iter().map(|Entry { name, place, parsed }| {
             let parsed =
                 parsed.and_then(|schema| problems.accept(&place.key("avro"), avro::Schema::parse(&schema.avro)));
             Entry { name, place, parsed: parsed.map(Arc::new) }
         });
         Declarations { services, schemas: schemas.collect() }
+    }
+
+    pub fn schemas(&self) -> Vec<Arc<avro::Schema>> {
+        self.schemas.iter().filter_map(|entry| entry.parsed.clone()).collect()
     }
 }
 
@@ -51,6 +50,8 @@ pub(crate) struct Scope<'a> {
     pub problems: &'a mut Problems,
     /// The names of the Secrets that steps refer to.
     pub secrets: &'a mut BTreeSet<String>,
+    /// Those of the step at hand.
+    pub registry_uses: Vec<RegistryUse>,
 }
 
 impl Scope<'_> {
@@ -60,13 +61,68 @@ impl Scope<'_> {
         self
     }
 
+    /// Makes settings count from `place` for a while.
+    pub fn at<T>(&mut self, place: Place, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.place, place);
+        let checked = check(self);
+        self.place = outer;
+        checked
+    }
+
+    pub fn within<T>(&mut self, setting: &[&str], check: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(setting.iter().fold(self.place.clone(), |place, key| place.key(key)), check)
+    }
+
+    pub fn check_services(&mut self) {
+        for Entry { place, parsed, .. } in &self.declarations.services {
+            let (place, addresses) = match parsed.as_ref().map(|service| &service.kind) {
+                Some(ServiceKind::Kafka(kafka)) => (place.key("kafka").key("brokers"), &kafka.brokers),
+                Some(ServiceKind::HBase(hbase)) => (place.key("hbase").key("zookeeper"), &hbase.zookeeper),
+                Some(ServiceKind::SchemaRegistry(registry)) => {
+                    self.at(place.key("schemaRegistry"), |scope| {
+                        (scope.url(&registry.url), scope.http_client(&registry.client))
+                    });
+                    continue;
+                }
+                None => continue,
+            };
+            for (index, text) in addresses.iter().enumerate().filter(|(_, text)| !text.split(',').all(is_address)) {
+                self.problems.add(&place.index(index), format!("expected `host:port`, found `{text}`"));
+            }
+        }
+    }
+
     pub fn accept<T>(&mut self, setting: &[&str], result: Result<T, impl Display>) -> Option<T> {
-        let place = setting.iter().fold(self.place.clone(), |place, key| place.key(key));
-        self.problems.accept(&place, result)
+        self.within(setting, |scope| scope.problems.accept(&scope.place, result))
     }
 
     pub fn require(&mut self, setting: &[&str], holds: bool, rule: impl Display) -> Option<()> {
         self.accept(setting, if holds { Ok(()) } else { Err(rule) })
+    }
+
+    pub fn optional<T, E: Display>(
+        &mut self,
+        setting: &str,
+        text: Option<&str>,
+        compile: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Option<Option<T>> {
+        self.accept(&[setting], text.map(compile).transpose())
+    }
+
+    /// A bound on one message.
+    pub fn bytes(&mut self, setting: &str, size: Option<Size>, default: usize) -> usize {
+        let rule = format!("must be at most {}", Size(MOST_MESSAGE_BYTES));
+        self.require(&[setting], size.is_none_or(|size| size.0 <= MOST_MESSAGE_BYTES), rule);
+        size.map_or(default, |size| size.0 as usize)
+    }
+
+    pub fn refuse_spelt_escapes(&mut self, setting: &str, text: &str) {
+        let is_spelt_out = ["\\n", "\\r", "\\t", "\\0"].iter().any(|escape| text.contains(escape));
+        self.require(&[setting], !is_spelt_out, "has a backslash in it; YAML reads escapes only in double quotes");
+    }
+
+    pub fn time_zone(&mut self, name: Option<&str>) -> Option<TimeZone> {
+        Some(self.optional("timeZone", name, weirline_java::time_zone)?.unwrap_or(TimeZone::UTC))
     }
 
     /// Compiles every entry of a map, even after one has failed.
@@ -100,14 +156,34 @@ impl Scope<'_> {
     }
 
     pub fn kafka(&mut self, name: Option<&str>) -> Option<Kafka> {
-        self.service("kafka", name, |kind| if let ServiceKind::Kafka(kafka) = kind { Some(kafka) } else { None })
+        self.service(
+            ("service", "kafka"),
+            name,
+            |kind| if let ServiceKind::Kafka(kafka) = kind { Some(kafka) } else { None },
+        )
     }
 
     pub fn hbase(&mut self, name: Option<&str>) -> Option<HBase> {
-        self.service("hbase", name, |kind| if let ServiceKind::HBase(hbase) = kind { Some(hbase) } else { None })
+        self.service(
+            ("service", "hbase"),
+            name,
+            |kind| if let ServiceKind::HBase(hbase) = kind { Some(hbase) } else { None },
+        )
     }
 
-    fn service<T: Clone>(&mut self, kind: &str, name: Option<&str>, pick: fn(&ServiceKind) -> Option<&T>) -> Option<T> {
+    pub fn registry(&mut self, name: &str) -> Option<SchemaRegistry> {
+        self.service(("registry", "schemaRegistry"), Some(name), |kind| match kind {
+            ServiceKind::SchemaRegistry(registry) => Some(&**registry),
+            _ => None,
+        })
+    }
+
+    fn service<T: Clone>(
+        &mut self,
+        (setting, kind): (&str, &str),
+        name: Option<&str>,
+        pick: fn(&ServiceKind) -> Option<&T>,
+    ) -> Option<T> {
         let services = &self.declarations.services;
         let fitting: Vec<(&str, &T)> =
             services.iter().filter_map(|entry| Some((&*entry.name, pick(&entry.parsed.as_ref()?.kind)?))).collect();
@@ -121,46 +197,13 @@ impl Scope<'_> {
             (None, _) => Err(format!("say which of {} is meant", list(names))),
             (Some(name), _) => Err(format!("the flow has no `{kind}` service named `{name}`{}", hint(name, names))),
         };
-        self.accept(&["service"], found).cloned()
+        self.accept(&[setting], found).cloned()
     }
 
-    fn schema(&mut self, setting: &str, name: &str) -> Option<Arc<avro::Schema>> {
-        let schemas = &self.declarations.schemas;
+    pub fn optional_schema(&mut self, setting: &str, name: Option<&str>) -> Option<Option<Arc<avro::Schema>>> {
+        let (Some(name), schemas) = (name, &self.declarations.schemas) else { return Some(None) };
         let unknown = || format!("unknown schema `{name}`{}", hint(name, schemas.iter().map(|entry| &*entry.name)));
         let found = schemas.iter().find(|entry| entry.name == name).ok_or_else(unknown);
-        self.accept(&[setting, "avro", "schema"], found)?.parsed.clone()
-    }
-
-    pub fn reader(&mut self, reader: Option<&crds::Reader>) -> Option<Option<Reader>> {
-        Some(match reader {
-            None => None,
-            Some(crds::Reader::Json(_)) => Some(Reader::Json),
-            Some(crds::Reader::Avro(avro)) => Some(Reader::Avro(self.schema("reader", &avro.schema)?)),
-            Some(crds::Reader::Syslog(syslog)) => {
-                let zone = syslog::Zone::named(syslog.time_zone.as_deref().unwrap_or("UTC"));
-                Some(Reader::Syslog(self.accept(&["reader", "syslog", "timeZone"], zone)?))
-            }
-        })
-    }
-
-    /// For a source that splits its input at newlines.
-    pub fn text_reader(&mut self, reader: Option<&crds::Reader>) -> Option<Option<Reader>> {
-        let rule = "bare Avro is binary, and cannot be told apart by lines";
-        self.require(&["reader", "avro"], !matches!(reader, Some(crds::Reader::Avro(_))), rule)?;
-        self.reader(reader)
-    }
-
-    pub fn writer(&mut self, writer: Option<&crds::Writer>) -> Option<Option<Writer>> {
-        Some(match writer {
-            None => None,
-            Some(crds::Writer::Json(_)) => Some(Writer::Json),
-            Some(crds::Writer::Avro(avro)) => {
-                let unknown_fields = match avro.unknown_fields {
-                    crds::UnknownFields::Fail => avro::UnknownFields::Fail,
-                    crds::UnknownFields::Drop => avro::UnknownFields::Drop,
-                };
-                Some(Writer::Avro(self.schema("writer", &avro.schema)?, unknown_fields))
-            }
-        })
+        self.accept(&[setting], found)?.parsed.clone().map(Some)
     }
 }

@@ -17,12 +17,25 @@ const SCRATCH: u32 = u32::MAX;
 #[derive(Clone, Debug, Default)]
 pub struct Arena {
     buffers: Vec<Bytes>,
+    buffer_bytes: usize,
     scratch: Vec<u8>,
     values: Vec<Value>,
     sources: Vec<Span>,
     keys: Vec<Span>,
     shapes: Vec<Range<u32>>,
     shapes_by_hash: HashMap<u64, Shape>,
+}
+
+/// How much an arena held at one time.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    buffers: usize,
+    buffer_bytes: usize,
+    scratch: usize,
+    values: usize,
+    sources: usize,
+    keys: usize,
+    shapes: usize,
 }
 
 #[inline]
@@ -34,6 +47,7 @@ impl Arena {
     /// Takes in a buffer without copying it.
     pub fn adopt(&mut self, buffer: Bytes) -> Span {
         let span = Span { buffer: position(self.buffers.len()), start: 0, len: position(buffer.len()) };
+        self.buffer_bytes += buffer.len();
         self.buffers.push(buffer);
         span
     }
@@ -43,6 +57,12 @@ impl Arena {
         let start = position(self.scratch.len());
         self.scratch.extend_from_slice(bytes);
         Span { buffer: SCRATCH, start, len: position(self.scratch.len()) - start }
+    }
+
+    /// [`Arena::store`], for content of any size. What is large gets a buffer of its own, which no growth copies.
+    pub fn keep(&mut self, bytes: &[u8]) -> Span {
+        let is_small = self.scratch.len() + bytes.len() <= 1 << 20;
+        if is_small { self.store(bytes) } else { self.adopt(Bytes::copy_from_slice(bytes)) }
     }
 
     pub fn text(&mut self, text: impl AsRef<[u8]>) -> Value {
@@ -187,7 +207,7 @@ impl Arena {
 
     /// The bytes of memory that the arena holds.
     pub fn footprint(&self) -> usize {
-        self.buffers.iter().map(Bytes::len).sum::<usize>()
+        self.buffer_bytes
             + self.scratch.capacity()
             + self.values.capacity() * size_of::<Value>()
             + (self.sources.capacity() + self.keys.capacity()) * size_of::<Span>()
@@ -195,7 +215,48 @@ impl Arena {
 
     /// Whether what was made in the arena takes half of what it can address. Code that amplifies its input stops then.
     pub fn is_half_full(&self) -> bool {
-        self.scratch.len() + self.values.len() * size_of::<Value>() + self.keys.len() * size_of::<Span>() > 1 << 31
+        self.made_bytes() + self.keys.len() * size_of::<Span>() > 1 << 31
+    }
+
+    /// The bytes of the text and the values that have been made, as opposed to adopted.
+    #[inline]
+    pub fn made_bytes(&self) -> usize {
+        self.scratch.len() + self.values.len() * size_of::<Value>()
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            buffers: self.buffers.len(),
+            buffer_bytes: self.buffer_bytes,
+            scratch: self.scratch.len(),
+            values: self.values.len(),
+            sources: self.sources.len(),
+            keys: self.keys.len(),
+            shapes: self.shapes.len(),
+        }
+    }
+
+    /// The bytes that have been made or adopted since `mark`.
+    pub fn growth(&self, mark: Mark) -> usize {
+        self.buffer_bytes + self.made_bytes() - mark.buffer_bytes - mark.scratch - mark.values * size_of::<Value>()
+    }
+
+    /// Forgets all that has been added since `mark`, which must not be used again.
+    pub fn rewind(&mut self, mark: Mark) {
+        self.buffers.truncate(mark.buffers);
+        self.buffer_bytes = mark.buffer_bytes;
+        self.scratch.truncate(mark.scratch);
+        self.values.truncate(mark.values);
+        self.sources.truncate(mark.sources);
+        self.keys.truncate(mark.keys);
+        self.shapes.truncate(mark.shapes);
+        self.shapes_by_hash.retain(|_, shape| (shape.0 as usize) < mark.shapes);
+    }
+
+    /// An arena in which this one's scalars and spans are valid too.
+    pub fn share_scalars(&self) -> Arena {
+        let (buffers, scratch) = (self.buffers.clone(), self.scratch.clone());
+        Arena { buffers, buffer_bytes: self.buffer_bytes, scratch, ..Arena::default() }
     }
 
     /// Frees the members of every array and object, which must not be used again. Scalars and spans stay valid.
@@ -218,6 +279,12 @@ impl Arena {
         let first = position(self.values.len());
         self.values.extend_from_slice(values);
         first
+    }
+
+    /// The one line of JSON that a container was parsed from, which is also how it is written.
+    pub fn json_source(&self, value: Value) -> Option<Span> {
+        let (Value::Object(Object { source, .. }) | Value::Array(Array { source, .. })) = value else { return None };
+        self.sources.get(source.0 as usize).copied()
     }
 
     pub(crate) fn remember_source(&mut self, text: Span) -> Source {

@@ -15,19 +15,37 @@
 
 mod arena;
 pub mod avro;
+mod compression;
+pub mod csv;
 mod decimal;
-mod format;
 pub mod json;
+mod lines;
+mod reader;
 mod scan;
+mod stream;
 pub mod syslog;
 mod text;
 mod time;
 mod value;
+mod writer;
 
-pub use arena::{Arena, ShapeMap};
-pub use format::{ReadError, Reader, Reading, Receipt, Writer, Writing};
+pub use arena::{Arena, Mark, ShapeMap};
+pub use compression::{Codec, Compressor, DecompressError, Decompressor};
+pub use lines::Lines;
+pub use reader::{ReadError, Reader, Reading, Receipt};
+pub use stream::{Item, Limits, Outcome, Sequel, Stream};
 pub use text::write_double;
 pub use value::{Array, Object, Shape, Span, TimeUnit, Value};
+pub use writer::{WriteError, Writer, Writing};
 
 /// How deeply a record may nest. Readers refuse more, so code that walks a record may recurse.
 pub const MAX_DEPTH: usize = 512;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// What a writer does with a field that it has no place for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnknownFields {
+    Fail,
+    Drop,
+}

@@ -74,7 +74,7 @@ impl CrashWatch {
     }
 
     /// If the process dies inside `compute`, the next one holds it against `work`.
-    pub fn during(&self, work: Option<Work>, compute: impl FnOnce()) {
+    pub fn during<T>(&self, work: Option<Work>, compute: impl FnOnce() -> T) -> T {
         let is_alone = work.is_some_and(|work| work.alone.is_some());
         let _turn = if is_alone { (None, Some(self.computing.write())) } else { (Some(self.computing.read()), None) };
         let (Some(file), Some(work)) = (&self.file, work) else { return compute() };
@@ -87,9 +87,10 @@ impl CrashWatch {
         drop(slots);
         let offset = ((self.history.len() + slot) * RECORD_BYTES) as u64;
         _ = file.write_at(&work.encode(), offset);
-        compute();
+        let computed = compute();
         _ = file.write_at(&[0; RECORD_BYTES], offset);
         self.slots_in_use.lock()[slot] = false;
+        computed
     }
 }
 

@@ -1,4 +1,5 @@
 mod dead_letters;
+mod eval;
 mod repository;
 mod run;
 
@@ -14,6 +15,8 @@ pub enum Command {
     Run(run::Arguments),
     /// Lists every problem of a flow with its line, without reaching any outside system
     Check(FlowArguments),
+    /// Tries out an expression, a path or a Jolt chain
+    Eval(eval::Arguments),
     /// Lists, replays or discards the messages that failed
     #[command(subcommand)]
     DeadLetters(dead_letters::Command),
@@ -35,6 +38,7 @@ impl Command {
                 eprintln!("the flow `{}` is valid", plan.name);
                 Ok(ExitCode::SUCCESS)
             }
+            Command::Eval(arguments) => arguments.execute().map(|()| ExitCode::SUCCESS),
             Command::DeadLetters(command) => command.execute().map(|()| ExitCode::SUCCESS),
             Command::Repository(command) => command.execute(),
         }

@@ -2,24 +2,41 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
-use weirline_engine::{self as engine, Budget, Graph, Health, Metrics, Node, Output, RetryLimit, Work};
+use weirline_engine::{self as engine, Budget, Graph, Health, Metrics, Node, Output, Preparation, RetryLimit, Work};
 use weirline_listen::Listener;
-use weirline_plan::actions::{Action, Sink, Source, Transform};
+use weirline_plan::actions::{self, Action, Sink, Source, Transform};
 use weirline_plan::{Plan, Step, Unread};
 
+use crate::attributes_to_json::AttributesToJson;
+use crate::compress_content::{Compress, Decompress};
 use crate::consume_kafka::ConsumeKafka;
+use crate::convert_record::ConvertRecord;
 use crate::discard::Discard;
+use crate::evaluate_json_path::EvaluateJsonPath;
+use crate::extract_text::ExtractText;
 use crate::generate::Generate;
+use crate::invoke_http::InvokeHttp;
 use crate::jolt_transform_record::JoltTransformRecord;
+use crate::log::Log;
+use crate::merge_content::merge_content;
 use crate::partition_record::PartitionRecord;
 use crate::publish_kafka::PublishKafka;
 use crate::put_file::PutFile;
 use crate::put_hbase_record::PutHBaseRecord;
+use crate::query_record::QueryRecord;
 use crate::read_stdin::ReadStdin;
+use crate::replace_text::ReplaceText;
 use crate::route_on_attribute::RouteOnAttribute;
+use crate::schema_registry::SchemaRegistry;
+use crate::scripted_transform_record::ScriptedTransformRecord;
+use crate::split_json::SplitJson;
+use crate::split_text::SplitText;
+use crate::update_attribute::UpdateAttribute;
+use crate::update_record::UpdateRecord;
+use crate::validate_record::ValidateRecord;
 use crate::write_stdout::WriteStdout;
 
-/// What a sink needs to ride out an outage.
+/// What a step needs to ride out an outage.
 #[derive(Clone)]
 pub(crate) struct Retrying {
     pub health: Arc<Health>,
@@ -37,24 +54,39 @@ pub struct Surroundings<'a> {
 pub fn build(plan: Plan, surroundings: &Surroundings) -> anyhow::Result<Graph> {
     let Surroundings { metrics, budget, .. } = surroundings;
     let buffer_bytes = budget.buffer_bytes(plan.steps.iter().filter(|step| has_buffers(&step.action)).count());
-    let nodes = plan.steps.into_iter().map(|Step { name, renamed_from, action, inputs, outputs, retry }| {
-        let limit = retry.map_or_else(RetryLimit::default, |retry| RetryLimit {
-            attempts: retry.max_attempts,
-            duration: retry.max_duration.map(|duration| duration.0),
+    let nodes =
+        plan.steps.into_iter().map(|Step { name, renamed_from, action, registry_uses, inputs, outputs, retry }| {
+            let limit = retry.map_or_else(RetryLimit::default, |retry| RetryLimit {
+                attempts: retry.max_attempts,
+                duration: retry.max_duration.map(|duration| duration.0),
+            });
+            let retrying = || Retrying { health: metrics.health(&name), limit };
+            let registries = registry_uses.into_iter().map(|used| -> anyhow::Result<Box<dyn Preparation>> {
+                Ok(Box::new(SchemaRegistry::new(used, surroundings.secrets, retrying())?))
+            });
+            let built = registries.collect::<anyhow::Result<_>>().and_then(|preparations| {
+                Ok((preparations, work(&name, action, surroundings, buffer_bytes, retrying)?))
+            });
+            let (preparations, work) = built.with_context(|| format!("cannot set up the step `{name}`"))?;
+            let inputs = inputs.iter().map(|port| (port.step, port.output)).collect();
+            Ok(Node {
+                name,
+                renamed_from,
+                work,
+                preparations,
+                inputs,
+                outputs: outputs.into_iter().map(output).collect(),
+            })
         });
-        let retrying = || Retrying { health: metrics.health(&name), limit };
-        let work = work(&name, action, surroundings, buffer_bytes, retrying)
-            .with_context(|| format!("cannot set up the step `{name}`"))?;
-        let inputs = inputs.iter().map(|port| (port.step, port.output)).collect();
-        Ok(Node { name, renamed_from, work, inputs, outputs: outputs.into_iter().map(output).collect() })
-    });
     nodes.collect::<anyhow::Result<_>>().map(Graph)
 }
 
 fn has_buffers(action: &Action) -> bool {
     matches!(
         action,
-        Action::Source(Source::Listen(_) | Source::ConsumeKafka(_), _) | Action::Sink(Sink::PublishKafka(_))
+        Action::Source(Source::Listen(_) | Source::ConsumeKafka(_), _)
+            | Action::Transform(Transform::MergeContent(_))
+            | Action::Sink(Sink::PublishKafka(_))
     )
 }
 
@@ -80,21 +112,48 @@ fn work(
                 Source::Listen(settings) => Box::new(Listener::new(*settings, buffer_bytes, surroundings.secrets)?),
                 Source::ConsumeKafka(settings) => Box::new(ConsumeKafka { settings, buffer_bytes }),
                 Source::Generate(settings) => Box::new(Generate(settings)),
-                Source::ReadStdin => Box::new(ReadStdin { reads_json: reader.is_some() }),
+                Source::ReadStdin => Box::new(ReadStdin(reader.clone())),
             };
             Work::Source(source, reader)
         }
-        Action::Transform(transform) => Work::Transform(match transform {
-            Transform::PartitionRecord(paths) => Box::new(PartitionRecord(paths)),
-            Transform::JoltTransformRecord(chain) => Box::new(JoltTransformRecord(chain)),
-            Transform::RouteOnAttribute(routes) => Box::new(RouteOnAttribute(routes)),
-        }),
+        Action::Transform(transform) => match transform {
+            Transform::ConvertRecord(reader, writer) => Work::Expansion(Box::new(ConvertRecord { reader, writer })),
+            Transform::PartitionRecord(paths) => plain(PartitionRecord(paths)),
+            Transform::UpdateRecord(updates) => plain(UpdateRecord(updates)),
+            Transform::JoltTransformRecord(chain) => plain(JoltTransformRecord(chain)),
+            Transform::QueryRecord(queries) => plain(QueryRecord(queries)),
+            Transform::ScriptedTransformRecord(script) => plain(ScriptedTransformRecord(script)),
+            Transform::ValidateRecord { schema, allows_extra_fields, has_strict_types } => {
+                plain(ValidateRecord { schema, allows_extra_fields, has_strict_types })
+            }
+            Transform::RouteOnAttribute(routes) => plain(RouteOnAttribute(routes)),
+            Transform::UpdateAttribute { set, delete } => plain(UpdateAttribute { set, delete }),
+            Transform::EvaluateJsonPath { attributes, content } => plain(EvaluateJsonPath { attributes, content }),
+            Transform::AttributesToJson(settings) => plain(AttributesToJson(settings)),
+            Transform::ExtractText(regexes) => plain(ExtractText::new(regexes)),
+            Transform::ReplaceText(settings) => plain(ReplaceText(settings)),
+            Transform::SplitJson(path) => plain(SplitJson(path)),
+            Transform::SplitText(settings) => plain(SplitText(settings)),
+            Transform::MergeContent(settings) => merge_content(settings, buffer_bytes),
+            Transform::CompressContent(actions::Compress::Pack { codec, level }) => plain(Compress { codec, level }),
+            Transform::CompressContent(actions::Compress::Unpack { codec, max_bytes }) => {
+                Work::Expansion(Box::new(Decompress { codec, max_bytes }))
+            }
+            Transform::Log(settings) => plain(Log { step: name.into(), settings }),
+            Transform::InvokeHttp(settings) => {
+                Work::Expansion(Box::new(InvokeHttp::new(*settings, surroundings.secrets, retrying())?))
+            }
+        },
         Action::Sink(sink) => Work::Sink(match sink {
             Sink::PublishKafka(settings) => Box::new(PublishKafka::start(settings, buffer_bytes, retrying())?),
             Sink::PutHBaseRecord(settings) => Box::new(PutHBaseRecord::new(settings, retrying())),
             Sink::PutFile(settings) => Box::new(PutFile::start(name, settings, surroundings.repository, retrying())?),
-            Sink::WriteStdout(writer) => Box::new(WriteStdout(writer)),
+            Sink::WriteStdout(writer) => Box::new(WriteStdout::new(writer)),
             Sink::Discard => Box::new(Discard),
         }),
     })
+}
+
+fn plain(transform: impl engine::Transform + 'static) -> Work {
+    Work::Transform(Box::new(transform))
 }

@@ -1,8 +1,12 @@
+use std::time::Duration;
+
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use tokio::time::MissedTickBehavior;
+use jiff::Timestamp;
+use tokio::time::{Interval, MissedTickBehavior};
 use weirline_engine::{BATCH_BYTES, BATCH_MESSAGES, Column, Intake, Messages, Source, SourceContext, now_millis};
-use weirline_plan::actions;
+use weirline_plan::Schedule;
+use weirline_plan::actions::{self, Timer};
 use weirline_record::Value;
 
 pub(crate) struct Generate(pub actions::Generate);
@@ -11,11 +15,10 @@ impl Source for Generate {
     fn run(self: Box<Self>, context: SourceContext) -> BoxFuture<'static, anyhow::Result<()>> {
         async move {
             context.report_started();
-            let (mut lane, mut timer) = (context.lane("timer"), tokio::time::interval(self.0.interval));
-            timer.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            let (mut lane, mut clock) = (context.lane("timer"), Clock::new(&self.0.timer));
             // The first batch is one message, whose size then sets that of the others.
             let mut batch_messages = 1;
-            while context.stopping().run_until_cancelled(timer.tick()).await.is_some() {
+            while context.is_once() || context.stopping().run_until_cancelled(clock.tick()).await.is_some() {
                 let mut left = self.0.count;
                 while left > 0 && !context.stopping().is_cancelled() {
                     let intake = self.make(left.min(batch_messages));
@@ -57,5 +60,38 @@ impl Generate {
             }
         }
         intake
+    }
+}
+
+/// Firings that are missed, while the flow is held back or down, are not made up for.
+enum Clock<'a> {
+    Interval(Interval),
+    /// With its latest firing, so that a clock which is set back repeats none.
+    Cron(&'a Schedule, Timestamp),
+}
+
+impl Clock<'_> {
+    fn new(timer: &Timer) -> Clock<'_> {
+        match timer {
+            Timer::Cron(schedule) => Clock::Cron(schedule, Timestamp::now()),
+            Timer::Interval(period) => {
+                let mut interval = tokio::time::interval(*period);
+                interval.set_missed_tick_behavior(MissedTickBehavior::Delay);
+                Clock::Interval(interval)
+            }
+        }
+    }
+
+    async fn tick(&mut self) {
+        match self {
+            Clock::Interval(interval) => _ = interval.tick().await,
+            Clock::Cron(schedule, latest) => {
+                *latest = schedule.after(Timestamp::now().max(*latest)).unwrap_or(Timestamp::MAX);
+                // In short sleeps, as the wall clock may jump.
+                while let Ok(left) = Duration::try_from(latest.duration_since(Timestamp::now())) {
+                    tokio::time::sleep(left.min(Duration::from_mins(1))).await;
+                }
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-use weirline_engine::{Batch, Content, Failures, Message, Messages, Transform};
+use weirline_engine::{Batch, Content, Failures, Messages, Transform};
 use weirline_jolt::Chain;
 use weirline_record::Value;
 
@@ -25,7 +25,7 @@ impl Transform for JoltTransformRecord {
                         None if items.is_empty() => {
                             failures.add(index, "the Jolt spec made an empty array of this record")
                         }
-                        None => list.extend(parts(message, items)),
+                        None => list.extend(message.parts(items)),
                     }
                 }
                 Ok(other) => failures.add(index, not_a_record(other)),
@@ -34,10 +34,6 @@ impl Transform for JoltTransformRecord {
         }
         vec![input.derive(list)]
     }
-}
-
-fn parts(message: Message, records: &[Value]) -> impl Iterator<Item = Message> {
-    records.iter().enumerate().map(move |(place, &record)| message.part(place, Content::Record(record)))
 }
 
 fn not_a_record(outcome: Value) -> String {

@@ -21,11 +21,13 @@ pub(crate) fn find_keys(key: Option<&Key>, arena: &mut Arena, input: &Messages) 
         Some(Key::Path(path)) => {
             let mut selector = path.selector();
             let keys = input.list.iter().map(|message| match message.content {
-                Content::Record(record) => match *selector.select(arena, record) {
-                    [key] => Ok(key),
-                    [] => Err(format!("the record has no {path} for its key")),
-                    _ => Err(format!("the record has several {path} for its key")),
-                },
+                Content::Record(record) => {
+                    match *selector.select(arena, record).map_err(|e| format!("the key: {e}"))? {
+                        [key] if !key.is_null() || !path.is_absent_from(arena, record) => Ok(key),
+                        [] | [_] => Err(format!("the record has no {path} for its key")),
+                        _ => Err(format!("the record has several {path} for its key")),
+                    }
+                }
                 _ => own_key(message.row),
             });
             keys.collect()

@@ -1,28 +1,42 @@
 //! The `writer` setting.
 
 use weirline_engine::Content;
-use weirline_record::avro::DatumError;
-use weirline_record::{Arena, Writer, Writing};
+use weirline_record::{Arena, WriteError, Writer, Writing};
 
 /// Without a writer, records leave as JSON.
-pub(crate) fn start(writer: Option<&Writer>) -> Writing<'_> {
-    writer.unwrap_or(&Writer::Json).start()
+pub(crate) fn or_json(writer: Option<&Writer>) -> &Writer {
+    writer.unwrap_or(&Writer::JSON)
 }
 
-/// Appends the content, or leaves `out` as it was. A tombstone has none.
+/// Appends the content as a whole message, or leaves `out` as it was. A tombstone has none.
 #[inline]
-pub(crate) fn write(
+pub(crate) fn message(
     writing: &mut Writing,
     arena: &Arena,
     content: Content,
     out: &mut Vec<u8>,
-) -> Result<(), DatumError> {
+) -> Result<(), WriteError> {
     match content {
-        Content::Record(record) => writing.write(arena, record, out)?,
+        Content::Record(record) => writing.write_message(arena, record, out)?,
         Content::Bytes(bytes) => out.extend_from_slice(arena.bytes(bytes)),
         Content::Tombstone => {}
     }
     Ok(())
+}
+
+/// The same, as one item of a document. A tombstone is an empty line.
+#[inline]
+pub(crate) fn item(
+    writing: &mut Writing,
+    arena: &Arena,
+    content: Content,
+    out: &mut Vec<u8>,
+) -> Result<(), WriteError> {
+    match content {
+        Content::Record(record) => writing.write_item(arena, record, out),
+        Content::Bytes(bytes) => writing.write_line(arena.bytes(bytes), out),
+        Content::Tombstone => writing.write_line(b"", out),
+    }
 }
 
 /// Call it before each message. After the first few it makes room for the rest at once, as growing in steps copies all.

@@ -91,6 +91,14 @@ impl Attributes {
         }
     }
 
+    pub fn remove(&mut self, mut is_unwanted: impl FnMut(&str) -> bool) {
+        self.columns.retain(|(name, _)| !is_unwanted(name));
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = (&Arc<str>, &Column)> {
+        self.columns.iter().map(|(name, column)| (name, column))
+    }
+
     /// `table` has a value for each name, row by row.
     pub(super) fn set_table(&mut self, names: &[&str], table: Vec<Value>) {
         let table = Arc::new(table);
@@ -99,8 +107,12 @@ impl Attributes {
         }
     }
 
+    /// By name, as the order of the columns depends on the other messages of the batch.
     pub fn of_row(&self, row: u32) -> impl Iterator<Item = (&str, Value)> {
-        self.columns.iter().map(move |(name, column)| (&**name, *column.get(row))).filter(|(_, value)| !value.is_null())
+        let all = self.columns.iter().map(move |(name, column)| (&**name, *column.get(row)));
+        let mut present: Vec<_> = all.filter(|(_, value)| !value.is_null()).collect();
+        present.sort_by_key(|(name, _)| *name);
+        present.into_iter()
     }
 
     /// A new table with one row for each pick, which is a place in `tables` and a row there.

@@ -44,6 +44,11 @@ impl expression::Attributes for View<'_> {
             _ => Some(self.arena.to_key(value)),
         }
     }
+
+    fn names(&self) -> Vec<Cow<'_, [u8]>> {
+        let At::Row(row) = self.at else { unreachable!("an expression that lists names has no fixed inputs") };
+        self.attributes.of_row(row).map(|(name, _)| name.as_bytes().into()).collect()
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -54,6 +59,11 @@ enum Identity<'a> {
 }
 
 impl Messages {
+    /// One message's attributes, as an expression sees them.
+    pub fn view<'a>(&'a self, arena: &'a Arena, row: u32) -> impl expression::Attributes + 'a {
+        View { arena, attributes: &self.attributes, at: At::Row(row) }
+    }
+
     /// A dictionary of `values`, which has one for each message.
     pub fn dictionary(&self, arena: &Arena, values: impl IntoIterator<Item = Value>) -> Column {
         let (mut known, mut distinct) = (HashMap::default(), Vec::new());

@@ -2,14 +2,7 @@ use bytes::Bytes;
 use weirline_record::{Arena, Span, Value};
 
 use super::{Column, Content, Messages};
-use crate::Failures;
-
-/// What all the messages of a batch share.
-pub struct Batch {
-    pub arena: Arena,
-    /// When it was submitted, in milliseconds since 1970, but always later than the lane's previous batch.
-    pub time_millis: i64,
-}
+use crate::{Ack, Failures};
 
 /// A batch that its source is still filling.
 #[derive(Default)]
@@ -20,6 +13,10 @@ pub struct Intake {
     /// For each message, a number that it has again after a restart, such as its offset. They rise. Without them, a
     /// message that kills the process cannot be found.
     pub positions: Vec<u64>,
+    /// The source has done its reader's work, as it had to in order to find where its messages end.
+    pub is_read: bool,
+    /// For a relay: they are done when this batch is acked.
+    pub held: Vec<Ack>,
 }
 
 impl Intake {
@@ -48,7 +45,6 @@ impl Intake {
         self.messages.extend(messages.map(|bytes| (Content::Bytes(bytes), Some(bytes))));
     }
 
-    /// For a source that has to parse in order to find where its messages end.
     pub fn push_record(&mut self, record: Value, bytes: Span) {
         self.messages.push(Content::Record(record), Some(bytes));
     }
@@ -65,11 +61,11 @@ impl Intake {
 
     /// One of the messages as a batch of its own, which holds nothing of the others.
     pub(crate) fn single(&self, index: usize) -> Intake {
-        let failures =
-            Failures(self.failures.0.iter().filter(|(at, _)| *at == index).map(|(_, why)| (0, why.clone())).collect());
-        let mut single = Intake { failures, positions: vec![self.positions[index]], ..Intake::default() };
+        let mut single = Intake { positions: vec![self.positions[index]], ..Intake::default() };
+        self.failures.places.iter().filter(|(at, _)| *at == index).for_each(|(_, why)| single.failures.add(0, why));
         let message = self.messages.list[index];
-        let bytes = message.original.map(|bytes| single.arena.adopt(Bytes::copy_from_slice(self.arena.bytes(bytes))));
+        let bytes =
+            message.original_bytes().map(|span| single.arena.adopt(Bytes::copy_from_slice(self.arena.bytes(span))));
         single.push(bytes);
         for (name, value) in self.messages.attributes.of_row(message.row) {
             let value = match value {

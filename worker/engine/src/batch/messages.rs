@@ -2,7 +2,7 @@
 
 use weirline_record::{Span, Value};
 
-use super::Attributes;
+use super::{Attributes, Column};
 
 /// The tag is a word, so that a record is always copied in aligned pieces.
 #[derive(Clone, Copy, Debug)]
@@ -14,13 +14,22 @@ pub enum Content {
     Tombstone,
 }
 
+impl Content {
+    #[inline]
+    pub fn record(self) -> Option<Value> {
+        if let Content::Record(record) = self { Some(record) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Message {
     pub content: Content,
     /// Its row in the attribute columns.
     pub row: u32,
-    /// The bytes as they were received, which a failure takes along. `None` for a tombstone.
-    pub(crate) original: Option<Span>,
+    /// Tells apart the request, file or merged message that it is a part of.
+    pub whole: u32,
+    /// What a failure takes along: the bytes as they were received, null for a tombstone, or a record that has no bytes.
+    pub(crate) original: Value,
     /// Its place in the intake, and then among its siblings at each split, all counted from 1.
     /// Sorting by it restores the lane's order where branches rejoin.
     pub(super) rank: [u32; 4],
@@ -32,12 +41,34 @@ impl Message {
         Message { content, ..self }
     }
 
+    /// A new message, which fails with this content rather than with what it was made from. See [`Messages::renew`].
+    pub fn renewed(self, content: Content) -> Message {
+        let original = match content {
+            Content::Bytes(bytes) => Value::Bytes(bytes),
+            Content::Record(record) => record,
+            Content::Tombstone => Value::Null,
+        };
+        Message { content, original, ..self }
+    }
+
+    pub(crate) fn original_bytes(&self) -> Option<Span> {
+        if let Value::Bytes(bytes) = self.original { Some(bytes) } else { None }
+    }
+
+    pub(crate) fn has_same_original(&self, other: &Message) -> bool {
+        self.rank[0] == other.rank[0] && self.original == other.original
+    }
+
     /// One of several messages that this one is split into.
     pub fn part(mut self, index: usize, content: Content) -> Message {
         if let Some(level) = self.rank.iter_mut().find(|level| **level == 0) {
             *level = index as u32 + 1;
         }
         self.with(content)
+    }
+
+    pub fn parts(self, records: &[Value]) -> impl Iterator<Item = Message> {
+        records.iter().enumerate().map(move |(place, &record)| self.part(place, Content::Record(record)))
     }
 }
 
@@ -46,9 +77,14 @@ impl Message {
 pub struct Messages {
     pub list: Vec<Message>,
     pub attributes: Attributes,
+    pub(crate) are_renewed: bool,
 }
 
 impl Messages {
+    pub(crate) fn new(list: Vec<Message>, attributes: Attributes) -> Messages {
+        Messages { list, attributes, are_renewed: false }
+    }
+
     /// Messages with no content and no attributes, to evaluate expressions for.
     pub fn blank(count: usize) -> Messages {
         let mut blank = Messages::default();
@@ -67,7 +103,8 @@ impl Messages {
         self.list.extend(rows.map(|((content, original), row)| Message {
             content,
             row,
-            original,
+            whole: row,
+            original: original.map_or(Value::Null, Value::Bytes),
             rank: [row + 1, 0, 0, 0],
         }));
         self.attributes.rows = self.list.len();
@@ -86,7 +123,25 @@ impl Messages {
         if list.windows(2).any(|pair| pair[0].row == pair[1].row) {
             return Messages::renumbered(&[&self.attributes], list.into_iter().map(|message| (0, message)).collect());
         }
-        Messages { list, attributes: self.attributes.clone() }
+        Messages::new(list, self.attributes.clone())
+    }
+
+    /// [`Messages::derive`], for [`Message::renewed`] ones. If they are replayed, they enter at the step's output.
+    pub fn renew(&self, list: Vec<Message>) -> Messages {
+        Messages { are_renewed: true, ..self.derive(list) }
+    }
+
+    /// Takes out the messages that do not come before `first`.
+    pub(crate) fn split_off(&mut self, first: Message) -> Messages {
+        let later = self.list.split_off(self.list.partition_point(|message| message.rank < first.rank));
+        Messages::new(later, self.attributes.clone())
+    }
+
+    /// A column of `values`, which has one for each message.
+    pub fn column_of(&self, values: impl IntoIterator<Item = Value>) -> Column {
+        let mut rows = vec![Value::Null; self.attributes.rows()];
+        self.list.iter().zip(values).for_each(|(message, value)| rows[message.row as usize] = value);
+        Column::PerRow(rows.into())
     }
 
     /// Where several branches carry one message, its copies follow the order of `branches`.
@@ -104,7 +159,7 @@ impl Messages {
     fn renumbered(tables: &[&Attributes], tagged: Vec<(usize, Message)>) -> Messages {
         let picks: Vec<(usize, u32)> = tagged.iter().map(|(table, message)| (*table, message.row)).collect();
         let list = tagged.into_iter().zip(0..).map(|((_, message), row)| Message { row, ..message }).collect();
-        Messages { list, attributes: Attributes::gather(tables, &picks) }
+        Messages::new(list, Attributes::gather(tables, &picks))
     }
 
     pub(crate) fn footprint(&self) -> usize {

@@ -56,7 +56,9 @@ impl DeadLetters {
     pub async fn keep(&self, source: &str, arena: &Arena, failed: Vec<(&Stage, &Messages)>) {
         self.room().await;
         let letters = failed.iter().flat_map(|(stage, messages)| {
-            messages.list.iter().map(|message| letter(source, &stage.name, arena, messages, message))
+            // Parts that share their original bytes would each be replayed as all of them.
+            let distinct = messages.list.chunk_by(|one, next| one.has_same_original(next)).map(|same| &same[0]);
+            distinct.map(|message| letter(source, &stage.name, arena, messages, message))
         });
         let letters: Vec<DeadLetter> = letters.collect();
         self.log(&letters[0]);
@@ -83,7 +85,7 @@ fn letter(source: &str, step: &str, arena: &Arena, messages: &Messages, message:
         failed_millis: now_millis(),
         source: source.into(),
         step: step.into(),
-        content: message.original.map(|bytes| arena.share(bytes)),
+        content: message.original_bytes().map(|bytes| arena.share(bytes)),
         ..DeadLetter::default()
     };
     for (name, value) in messages.attributes.of_row(message.row) {

@@ -17,7 +17,7 @@ use crate::{Graph, Node, Output, Source, SourceContext, Unread, Work};
 pub(crate) fn inherit_queues(graph: &mut Graph, repository: &Repository) -> io::Result<HashMap<String, String>> {
     let (mut renames, mut owned) = (HashMap::new(), Vec::new());
     for Node { name, renamed_from, work, .. } in &graph.0 {
-        let Work::Source(source, _) = work else { continue };
+        let (Work::Source(source, _) | Work::Relay(_, source)) = work else { continue };
         for suffix in source.has_queue().then_some("").into_iter().chain([REPLAY_SUFFIX]) {
             owned.push(format!("{name}{suffix}"));
             if let Some(old) = renamed_from {
@@ -38,7 +38,7 @@ pub(crate) fn inherit_queues(graph: &mut Graph, repository: &Repository) -> io::
         let outputs =
             ["failure", "success"].map(|name| Output { name: name.into(), unread: Unread::DeadLetters }).into();
         let work = Work::Source(Box::new(Orphan { queues }), None);
-        graph.0.push(Node { name, renamed_from: None, work, inputs: Vec::new(), outputs });
+        graph.0.push(Node { name, renamed_from: None, work, preparations: Vec::new(), inputs: Vec::new(), outputs });
     }
     Ok(renames)
 }
@@ -64,7 +64,7 @@ impl Source for Orphan {
 /// Feeds the source's replay queue whenever it has something, as a lane of its own.
 pub(crate) async fn replay(context: &SourceContext, source_has_ended: &CancellationToken) -> anyhow::Result<()> {
     // An orphan leads nowhere, and empties this queue by itself.
-    if context.inner.route.order.is_empty() {
+    if context.inner.route.leads_nowhere() {
         return Ok(());
     }
     let name = format!("{}{REPLAY_SUFFIX}", context.name());

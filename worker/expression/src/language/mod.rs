@@ -11,6 +11,6 @@ mod time;
 mod tree;
 mod value;
 
-pub use expression::Expression;
+pub use expression::{Expression, Inserted};
 pub use tree::{Attributes, EvaluationError};
 pub use value::Value;

@@ -36,6 +36,12 @@ impl RecordPath {
         }
     }
 
+    /// Whether the path is a chain of fields, one of which the record lacks. [`Selector::select`] gives a null for that.
+    pub fn is_absent_from(&self, arena: &Arena, record: Value) -> bool {
+        let child = |value: Value, name: &String| arena.field(value.as_object()?, name.as_bytes());
+        self.names.as_ref().is_some_and(|names| names.iter().try_fold(record, child).is_none())
+    }
+
     /// Whether the path selects fields of the record, rather than computing a value.
     pub fn is_updatable(&self) -> bool {
         matches!(self.root, Term::Absolute(_) | Term::Relative(_))

@@ -68,7 +68,7 @@ impl Regex {
     /// The place of each group. `None` for one that took no part.
     pub fn first_match(&self, text: &[u8]) -> Result<Option<Vec<Option<Range<usize>>>>, Error> {
         let mut first = None;
-        self.each_match(text, 1, true, |groups| {
+        self.each_match::<Error>(text, 1, true, |groups| {
             first = Some(groups.to_vec());
             Ok(())
         })?;
@@ -93,13 +93,13 @@ impl Regex {
         let pieces = replacement::parse(replacement, &self.0.plain.group_names);
         let needs_groups = pieces.iter().flatten().any(|piece| matches!(piece, Piece::Group(1..)));
         let (mut room, mut copied) = (max_bytes, 0);
-        let mut append = |bytes: &[u8], least_cost: usize| {
+        let mut append = |bytes: &[u8], least_cost: usize| -> Result<(), Error> {
             let too_long = || Error(format!("the replaced text is longer than {max_bytes} bytes"));
             room = room.checked_sub(bytes.len().max(least_cost)).ok_or_else(too_long)?;
             out.extend_from_slice(bytes);
             Ok(())
         };
-        self.each_match(text, limit, needs_groups, |groups| {
+        self.each_match::<Error>(text, limit, needs_groups, |groups| {
             let whole = groups[0].clone().unwrap_or_default();
             append(&text[copied..whole.start], 0)?;
             copied = whole.end;
@@ -112,6 +112,32 @@ impl Regex {
         append(&text[copied..], 0)
     }
 
+    /// Gives `visit` the groups of each match.
+    pub fn for_each_match<E: From<Error>>(
+        &self,
+        text: &[u8],
+        visit: impl FnMut(&[Option<Range<usize>>]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.each_match(text, usize::MAX, true, visit)
+    }
+
+    /// Appends the replacement for one match.
+    pub fn expand(
+        &self,
+        replacement: &[u8],
+        text: &[u8],
+        groups: &[Option<Range<usize>>],
+        out: &mut Vec<u8>,
+    ) -> Result<(), Error> {
+        for piece in replacement::parse(replacement, &self.0.plain.group_names)? {
+            out.extend_from_slice(match piece {
+                Piece::Text(bytes) => bytes,
+                Piece::Group(group) => &text[groups[group].clone().unwrap_or_default()],
+            });
+        }
+        Ok(())
+    }
+
     pub fn check_replacement(&self, replacement: &[u8]) -> Result<(), Error> {
         replacement::parse(replacement, &self.0.plain.group_names).map(drop)
     }
@@ -119,7 +145,7 @@ impl Regex {
     /// As `String.split`, which drops empty pieces at the end.
     pub fn split<'t>(&self, text: &'t [u8]) -> Result<Vec<&'t [u8]>, Error> {
         let (mut pieces, mut start) = (Vec::new(), 0);
-        self.each_match(text, usize::MAX, false, |groups| {
+        self.each_match::<Error>(text, usize::MAX, false, |groups| {
             if let Some(delimiter) = groups[0].as_ref().filter(|delimiter| delimiter.end > 0) {
                 pieces.push(&text[start..delimiter.start]);
                 start = delimiter.end;
@@ -137,13 +163,13 @@ impl Regex {
     }
 
     /// `visit` always gets group 0, and the others if `needs_groups`.
-    fn each_match(
+    fn each_match<E: From<Error>>(
         &self,
         text: &[u8],
         limit: usize,
         needs_groups: bool,
-        mut visit: impl FnMut(&[Option<Range<usize>>]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        mut visit: impl FnMut(&[Option<Range<usize>>]) -> Result<(), E>,
+    ) -> Result<(), E> {
         let haystack = Haystack::new(text);
         let mut form = self.form(&haystack);
         let (mut start, mut search) = (0, Search::Anywhere);

@@ -8,9 +8,8 @@ use weirline_crds::{self as crds, Connections, Frames, Framing, Listener};
 use super::{Action, Source};
 use crate::scope::Scope;
 
-const MESSAGE_BYTES: u64 = 4 << 20;
-const HTTP_MESSAGE_BYTES: u64 = 16 << 20;
-const MOST_MESSAGE_BYTES: u64 = 256 << 20;
+const MESSAGE_BYTES: usize = 4 << 20;
+const HTTP_MESSAGE_BYTES: usize = 16 << 20;
 
 #[derive(Debug)]
 pub struct Listen {
@@ -81,8 +80,7 @@ pub(super) fn http(step: &steps::ListenHttp, scope: &mut Scope) -> Option<Action
 fn frames(frames: &Frames, default: Framing, scope: &mut Scope) -> Wire {
     let delimiter = frames.delimiter.as_deref().unwrap_or("\n");
     scope.require(&["delimiter"], (1..=64).contains(&delimiter.len()), "must have 1 to 64 bytes");
-    let is_spelt_out = ["\\n", "\\r", "\\t", "\\0"].iter().any(|escape| delimiter.contains(escape));
-    scope.require(&["delimiter"], !is_spelt_out, "has a backslash in it; YAML reads escapes only in double quotes");
+    scope.refuse_spelt_escapes("delimiter", delimiter);
     Wire::Frames { framing: frames.framing.unwrap_or(default), delimiter: delimiter.into() }
 }
 
@@ -106,11 +104,9 @@ fn listen(
 ) -> Option<Action> {
     let default_bytes =
         if let Transport::Tcp(_, Wire::Http { .. }) = transport { HTTP_MESSAGE_BYTES } else { MESSAGE_BYTES };
-    let max_message_bytes = listener.max_message_bytes.map_or(default_bytes, |size| size.0);
-    let rule = format!("must be at most {}", crds::Size(MOST_MESSAGE_BYTES));
-    scope.require(&["maxMessageBytes"], max_message_bytes <= MOST_MESSAGE_BYTES, rule);
+    let max_message_bytes = scope.bytes("maxMessageBytes", listener.max_message_bytes, default_bytes);
     let reader = match transport {
-        Transport::Tcp(_, Wire::Frames { framing: Framing::Delimiter | Framing::Detect, .. }) => Scope::text_reader,
+        Transport::Tcp(_, Wire::Frames { framing: Framing::Delimiter | Framing::Detect, .. }) => Scope::line_reader,
         _ => Scope::reader,
     };
     let listen = Listen {
@@ -119,7 +115,7 @@ fn listen(
         max_queue_bytes: listener.max_queue_bytes.map_or(1 << 30, |size| size.0),
         socket_buffer_bytes: listener.socket_buffer_bytes.map(|size| size.0.min(1 << 29) as usize),
         concurrency: listener.concurrency,
-        max_message_bytes: max_message_bytes as usize,
+        max_message_bytes,
         sender_attribute,
         attributes: vec![(port_attribute, listener.port.to_string())],
         transport,

@@ -1,20 +1,31 @@
 //! Each type of step with its settings checked, its names resolved and its languages parsed.
 
+mod attributes;
+mod content;
+mod invoke_http;
 mod listeners;
+mod outline;
 mod put_file;
+mod records;
 mod sinks;
 mod sources;
 mod transforms;
 
+pub use attributes::{AttributesToJson, Log};
+pub use content::{Compress, Merge, Replace, Search, SplitText};
+pub use invoke_http::InvokeHttp;
 pub use listeners::{Listen, Transport, Wire};
+pub(crate) use outline::{Outline, Role};
 pub use put_file::{FileMode, PutFile};
+pub use records::{NewValue, Update};
 pub use sinks::{Key, PublishKafka, PutHBaseRecord, Sink};
-pub use sources::{ConsumeKafka, Generate, Source};
+pub use sources::{ConsumeKafka, Generate, Source, Timer};
 pub use transforms::Transform;
-use weirline_crds::steps::Protocol;
-use weirline_crds::{Listener, StepKind};
+use weirline_crds::StepKind;
 use weirline_record::Reader;
 
+use crate::FAILURE;
+use crate::graph::{NAME_RULE, is_name};
 use crate::scope::Scope;
 
 #[derive(Debug)]
@@ -26,6 +37,7 @@ pub enum Action {
 
 impl Action {
     pub(crate) fn compile(kind: &StepKind, scope: &mut Scope) -> Option<Action> {
+        let pass = |transform: Option<Transform>| transform.map(Action::Transform);
         match kind {
             StepKind::ListenTcp(step) => listeners::tcp(step, scope.enter("listenTcp")),
             StepKind::ListenUdp(step) => listeners::udp(step, scope.enter("listenUdp")),
@@ -35,60 +47,34 @@ impl Action {
             StepKind::ConsumeKafka(step) => sources::consume_kafka(step, scope.enter("consumeKafka")),
             StepKind::Generate(step) => sources::generate(step, scope.enter("generate")),
             StepKind::ReadStdin(step) => sources::read_stdin(step, scope.enter("readStdin")),
-            StepKind::PartitionRecord(step) => transforms::partition(step, scope.enter("partitionRecord")),
-            StepKind::JoltTransformRecord(step) => transforms::jolt(step, scope.enter("joltTransformRecord")),
-            StepKind::RouteOnAttribute(step) => transforms::route(step, scope.enter("routeOnAttribute")),
+            StepKind::ConvertRecord(step) => pass(records::convert(step, scope.enter("convertRecord"))),
+            StepKind::PartitionRecord(step) => pass(records::partition(step, scope.enter("partitionRecord"))),
+            StepKind::UpdateRecord(step) => pass(records::update(step, scope.enter("updateRecord"))),
+            StepKind::JoltTransformRecord(step) => pass(records::jolt(step, scope.enter("joltTransformRecord"))),
+            StepKind::QueryRecord(step) => pass(records::query(step, scope.enter("queryRecord"))),
+            StepKind::ScriptedTransformRecord(step) => {
+                pass(records::script(step, scope.enter("scriptedTransformRecord")))
+            }
+            StepKind::ValidateRecord(step) => pass(records::validate(step, scope.enter("validateRecord"))),
+            StepKind::RouteOnAttribute(step) => pass(attributes::route(step, scope.enter("routeOnAttribute"))),
+            StepKind::UpdateAttribute(step) => pass(attributes::update(step, scope.enter("updateAttribute"))),
+            StepKind::EvaluateJsonPath(step) => {
+                pass(attributes::evaluate_json_path(step, scope.enter("evaluateJsonPath")))
+            }
+            StepKind::AttributesToJson(step) => pass(attributes::to_json(step, scope.enter("attributesToJson"))),
+            StepKind::ExtractText(step) => pass(attributes::extract_text(step, scope.enter("extractText"))),
+            StepKind::Log(step) => pass(attributes::log(step, scope.enter("log"))),
+            StepKind::ReplaceText(step) => pass(content::replace(step, scope.enter("replaceText"))),
+            StepKind::SplitJson(step) => pass(content::split_json(step, scope.enter("splitJson"))),
+            StepKind::SplitText(step) => pass(content::split_text(step, scope.enter("splitText"))),
+            StepKind::MergeContent(step) => pass(content::merge(step, scope.enter("mergeContent"))),
+            StepKind::CompressContent(step) => pass(content::compress(step, scope.enter("compressContent"))),
+            StepKind::InvokeHttp(step) => pass(invoke_http::compile(step, scope.enter("invokeHttp"))),
             StepKind::PublishKafka(step) => sinks::publish_kafka(step, scope.enter("publishKafka")),
             StepKind::PutHBaseRecord(step) => sinks::put_hbase_record(step, scope.enter("putHBaseRecord")),
             StepKind::PutFile(step) => put_file::compile(step, scope.enter("putFile")),
             StepKind::WriteStdout(step) => sinks::write_stdout(step, scope.enter("writeStdout")),
             StepKind::Discard(_) => Some(Action::Sink(Sink::Discard)),
-        }
-    }
-}
-
-/// What the graph needs to know of a step. It is known even if the step's settings have problems.
-pub(crate) struct Outline<'a> {
-    pub role: Role,
-    /// All but `failure`.
-    pub outputs: Vec<&'a str>,
-    /// Something that only one step of a flow can have.
-    pub claims: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    Source,
-    Transform,
-    Sink,
-}
-
-/// The main output of the steps that have one.
-pub(crate) const SUCCESS: &str = "success";
-
-impl Outline<'_> {
-    pub fn of(kind: &StepKind) -> Outline<'_> {
-        use StepKind::*;
-        let plain = |role| Outline { role, outputs: vec![SUCCESS], claims: None };
-        let listener = |protocol, listener: &Listener| Outline {
-            claims: Some(format!("{protocol} port {}", listener.port)),
-            ..plain(Role::Source)
-        };
-        match kind {
-            ListenUdp(step) => listener("UDP", &step.listener),
-            ListenSyslog(step) if step.protocol == Protocol::Udp => listener("UDP", &step.listener),
-            ListenSyslog(step) => listener("TCP", &step.listener),
-            ListenTcp(step) => listener("TCP", &step.listener),
-            ListenRelp(step) => listener("TCP", &step.listener),
-            ListenHttp(step) => listener("TCP", &step.listener),
-            ReadStdin(_) => Outline { claims: Some("standard input".into()), ..plain(Role::Source) },
-            ConsumeKafka(_) | Generate(_) => plain(Role::Source),
-            PartitionRecord(_) | JoltTransformRecord(_) => plain(Role::Transform),
-            RouteOnAttribute(step) => {
-                let outputs = step.routes.keys().map(String::as_str).chain(["unmatched"]).collect();
-                Outline { outputs, ..plain(Role::Transform) }
-            }
-            PublishKafka(_) | PutHBaseRecord(_) | PutFile(_) | WriteStdout(_) | Discard(_) => plain(Role::Sink),
         }
     }
 }
@@ -101,4 +87,12 @@ pub(crate) fn is_resource_name(name: &str) -> bool {
 fn check_topic(scope: &mut Scope, setting: &str, topic: &str) -> Option<()> {
     let rule = format!("`{topic}` is not a topic's name, which has only letters, digits, `.`, `_` and `-`");
     scope.require(&[setting], is_resource_name(topic), rule)
+}
+
+/// For a map whose keys become outputs.
+fn check_output_names<'a>(scope: &mut Scope, setting: &str, names: impl Iterator<Item = &'a String>) {
+    for name in names {
+        scope.require(&[setting, name], is_name(name), NAME_RULE);
+        scope.require(&[setting, name], ![FAILURE, "unmatched"].contains(&&**name), "the step has this output already");
+    }
 }

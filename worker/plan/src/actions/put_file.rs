@@ -35,8 +35,8 @@ pub(super) fn compile(step: &steps::PutFile, scope: &mut Scope) -> Option<Action
     let rule = "must start with a fixed directory, as in `/archive/${syslog.hostname}`";
     scope.require(&["directory"], !root.trim_matches('/').is_empty(), rule);
     let below_root = scope.accept(&["directory"], Expression::parse(rest));
-    let filename = scope.accept(&["filename"], step.filename.as_deref().map(Expression::parse).transpose());
-    let writer = scope.writer(step.writer.as_ref());
+    let filename = scope.optional("filename", step.filename.as_deref(), Expression::parse);
+    let writer = scope.writer(step.writer.as_ref(), None);
     let mode = match &step.roll {
         None => FileMode::PerMessage(step.on_conflict.unwrap_or_default()),
         Some(roll) => {
@@ -45,8 +45,8 @@ pub(super) fn compile(step: &steps::PutFile, scope: &mut Scope) -> Option<Action
                 step.on_conflict.is_none(),
                 "does not go with `roll`, whose names are unique",
             );
-            let is_binary = matches!(writer, Some(Some(Writer::Avro(..))));
-            scope.require(&["writer"], !is_binary, "bare Avro is binary, and cannot be told apart by lines");
+            let is_bare = matches!(&writer, Some(Some(writer)) if writer.is_bare());
+            scope.require(&["writer"], !is_bare, "a file of many Avro records needs `framing: container`");
             let max_age = roll.max_age.map_or(Duration::from_mins(1), |age| age.0);
             FileMode::Rolling { max_bytes: roll.max_bytes.map_or(128 << 20, |size| size.0), max_age }
         }

@@ -41,7 +41,7 @@ pub(super) fn publish_kafka(step: &steps::PublishKafka, scope: &mut Scope) -> Op
     let service = scope.kafka(step.service.as_deref());
     check_topic(scope, "topic", &step.topic);
     let key = step.key.as_ref().map_or(Some(None), |key| scope.key("key", key).map(Some));
-    let writer = scope.writer(step.writer.as_ref());
+    let writer = scope.writer(step.writer.as_ref(), Some(&step.topic));
     let publish = PublishKafka { service: service?, topic: step.topic.clone(), key: key?, writer: writer? };
     Some(Action::Sink(Sink::PublishKafka(publish)))
 }
@@ -59,5 +59,5 @@ pub(super) fn put_hbase_record(step: &steps::PutHBaseRecord, scope: &mut Scope) 
 }
 
 pub(super) fn write_stdout(step: &steps::WriteStdout, scope: &mut Scope) -> Option<Action> {
-    Some(Action::Sink(Sink::WriteStdout(scope.writer(step.writer.as_ref())?)))
+    Some(Action::Sink(Sink::WriteStdout(scope.writer(step.writer.as_ref(), None)?)))
 }

@@ -4,6 +4,7 @@ use weirline_crds::{Kafka, steps};
 use weirline_expression::Expression;
 
 use super::{Action, Listen, check_topic};
+use crate::Schedule;
 use crate::scope::Scope;
 
 #[derive(Debug)]
@@ -26,7 +27,13 @@ pub struct Generate {
     pub text: Expression,
     pub attributes: Vec<(String, Expression)>,
     pub count: usize,
-    pub interval: Duration,
+    pub timer: Timer,
+}
+
+#[derive(Debug)]
+pub enum Timer {
+    Interval(Duration),
+    Cron(Box<Schedule>),
 }
 
 pub(super) fn consume_kafka(step: &steps::ConsumeKafka, scope: &mut Scope) -> Option<Action> {
@@ -44,11 +51,21 @@ pub(super) fn generate(step: &steps::Generate, scope: &mut Scope) -> Option<Acti
     let text = scope.accept(&["text"], Expression::parse(&step.text));
     let attributes = scope.each("attributes", &step.attributes, Expression::parse);
     let reader = scope.text_reader(step.reader.as_ref());
-    let generate =
-        Generate { text: text?, attributes: attributes?, count: step.count.get() as usize, interval: step.interval.0 };
+    let zone = scope.time_zone(step.time_zone.as_deref())?;
+    scope.require(&["timeZone"], step.time_zone.is_none() || step.cron.is_some(), "needs `cron`");
+    let timer = match (scope.optional("cron", step.cron.as_deref(), |text| Schedule::parse(text, zone))?, step.interval)
+    {
+        (Some(_), Some(_)) => scope.accept(&[], Err("only one of `interval`, `cron` can be given"))?,
+        (Some(schedule), None) => Timer::Cron(Box::new(schedule)),
+        (None, interval) => Timer::Interval(interval.map_or(Duration::from_secs(1), |interval| interval.0)),
+    };
+    let generate = Generate { text: text?, attributes: attributes?, count: step.count.get() as usize, timer };
     Some(Action::Source(Source::Generate(generate), reader?))
 }
 
 pub(super) fn read_stdin(step: &steps::ReadStdin, scope: &mut Scope) -> Option<Action> {
-    Some(Action::Source(Source::ReadStdin, scope.text_reader(step.reader.as_ref())?))
+    let reader = scope.reader(step.reader.as_ref())?;
+    let rule = "Confluent's framing has no length, so it needs a source that keeps messages apart";
+    scope.require(&["reader", "avro", "registry"], scope.registry_uses.is_empty(), rule)?;
+    Some(Action::Source(Source::ReadStdin, reader))
 }

@@ -1,44 +1,47 @@
-use weirline_crds::steps;
-use weirline_expression::{Expression, RecordPath};
+use std::sync::Arc;
+
+use weirline_expression::{Expression, JsonPath, RecordPath};
+use weirline_java::Regex;
 use weirline_jolt::Chain;
+use weirline_record::{Reader, Writer, avro};
+use weirline_script::Script;
+use weirline_sql::Query;
 
-use super::Action;
-use crate::FAILURE;
-use crate::graph::{NAME_RULE, is_name};
-use crate::scope::Scope;
+use super::{AttributesToJson, Compress, InvokeHttp, Log, Merge, Replace, SplitText, Update};
 
+/// The steps that have an input and pass it on.
 #[derive(Debug)]
 pub enum Transform {
+    ConvertRecord(Reader, Option<Writer>),
     /// A path for each attribute.
     PartitionRecord(Vec<(String, RecordPath)>),
+    UpdateRecord(Vec<Update>),
     JoltTransformRecord(Chain),
+    /// A query for each output. `unmatched` comes after them.
+    QueryRecord(Vec<(String, Query)>),
+    ScriptedTransformRecord(Script),
+    ValidateRecord {
+        schema: Arc<avro::Schema>,
+        allows_extra_fields: bool,
+        has_strict_types: bool,
+    },
     /// A condition for each output. `unmatched` comes after them.
     RouteOnAttribute(Vec<(String, Expression)>),
-}
-
-pub(super) fn partition(step: &steps::PartitionRecord, scope: &mut Scope) -> Option<Action> {
-    let paths = scope.each("attributes", &step.attributes, RecordPath::parse)?;
-    Some(Action::Transform(Transform::PartitionRecord(paths)))
-}
-
-pub(super) fn jolt(step: &steps::JoltTransformRecord, scope: &mut Scope) -> Option<Action> {
-    let chain = scope.accept(&["spec"], Chain::parse(&step.spec))?;
-    Some(Action::Transform(Transform::JoltTransformRecord(chain)))
-}
-
-pub(super) fn route(step: &steps::RouteOnAttribute, scope: &mut Scope) -> Option<Action> {
-    for name in step.routes.keys() {
-        scope.require(&["routes", name], is_name(name), NAME_RULE);
-        scope.require(
-            &["routes", name],
-            ![FAILURE, "unmatched"].contains(&&**name),
-            "the step has this output already",
-        );
-    }
-    let routes = scope.each("routes", &step.routes, |text| match Expression::parse(text.trim()) {
-        Ok(condition) if condition.is_condition() => Ok(condition),
-        Ok(_) => Err("is never true or false; write a condition such as `${status:equals('OK')}`".to_string()),
-        Err(error) => Err(error.to_string()),
-    })?;
-    Some(Action::Transform(Transform::RouteOnAttribute(routes)))
+    UpdateAttribute {
+        set: Vec<(String, Expression)>,
+        delete: Option<Regex>,
+    },
+    EvaluateJsonPath {
+        attributes: Vec<(String, JsonPath)>,
+        content: Option<JsonPath>,
+    },
+    AttributesToJson(AttributesToJson),
+    ExtractText(Vec<(String, Regex)>),
+    ReplaceText(Box<Replace>),
+    SplitJson(JsonPath),
+    SplitText(SplitText),
+    MergeContent(Merge),
+    CompressContent(Compress),
+    Log(Log),
+    InvokeHttp(Box<InvokeHttp>),
 }

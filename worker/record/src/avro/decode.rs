@@ -3,16 +3,19 @@
 use num_bigint::BigInt;
 
 use super::DatumError;
-use super::schema::{Schema, Size, Type};
+use super::cursor::Cursor;
+use super::schema::{DURATION_FIELDS, Schema, Size, Type};
 use crate::{Arena, MAX_DEPTH, Shape, Span, Value, decimal};
 
-/// Items such as null take no bytes, so a datum's length alone does not bound its count of them.
-const MAX_EMPTY_ITEMS: usize = 65_536;
+/// Of one datum's values. A schema from outside can make any number of them out of no bytes.
+const MAX_MADE_BYTES: usize = 64 << 20;
 
 pub struct Decoder<'a> {
     schema: &'a Schema,
     /// For each record type of the schema.
     shapes: Vec<Shape>,
+    /// What the arena may have made when the datum at hand is complete.
+    max_made_bytes: usize,
     /// The members of the containers that are still open.
     keys: Vec<Span>,
     values: Vec<Value>,
@@ -25,26 +28,45 @@ impl<'a> Decoder<'a> {
             let names: Vec<Span> = record.fields.iter().map(|field| arena.store(field.name.as_bytes())).collect();
             arena.shape(&names).expect("a schema's field names are distinct")
         });
-        Decoder { schema, shapes: shapes.collect(), keys: Vec::new(), values: Vec::new() }
+        Decoder { schema, shapes: shapes.collect(), max_made_bytes: 0, keys: Vec::new(), values: Vec::new() }
     }
 
     /// `bytes` is the content of `datum`. It must be used up exactly, since bytes left over mean that it was written
     /// with another schema.
     pub fn decode(&mut self, arena: &mut Arena, datum: Span, bytes: &[u8]) -> Result<Value, DatumError> {
-        let mut input = Input { span: datum, bytes, at: 0, items_left: bytes.len() + MAX_EMPTY_ITEMS };
+        match self.decode_start(&self.schema.root, arena, datum, bytes)? {
+            (value, length) if length == bytes.len() => Ok(value),
+            (_, length) => Err(DatumError::bytes_follow(bytes.len() - length)),
+        }
+    }
+
+    /// The value at the start of `bytes`, and its length.
+    #[inline]
+    pub(super) fn decode_start(
+        &mut self,
+        of: &Type,
+        arena: &mut Arena,
+        span: Span,
+        bytes: &[u8],
+    ) -> Result<(Value, usize), DatumError> {
+        let mut input = Cursor::within(span, bytes);
+        self.max_made_bytes = arena.made_bytes() + MAX_MADE_BYTES;
         self.keys.clear();
         self.values.clear();
-        self.any(&self.schema.root, &mut input, arena, 0)?;
-        match bytes.len() - input.at {
-            0 => Ok(self.values[0]),
-            left => Err(DatumError::new(format!("{left} bytes follow the datum; is this the writer's schema?"))),
-        }
+        self.any(of, &mut input, arena, 0)?;
+        Ok((self.values[0], input.at))
+    }
+
+    #[inline]
+    fn check_room(&self, arena: &Arena) -> Result<(), DatumError> {
+        let made_bytes = arena.made_bytes() + size_of_val(&*self.values);
+        if made_bytes > self.max_made_bytes { Err(DatumError::too_large()) } else { Ok(()) }
     }
 
     /// Pushes the value. This is inlined into the loops over fields and items, and each arm pushes by itself, so that a
     /// scalar costs no call and no copy.
     #[inline(always)]
-    fn any(&mut self, mut of: &Type, input: &mut Input, arena: &mut Arena, depth: usize) -> Result<(), DatumError> {
+    fn any(&mut self, mut of: &Type, input: &mut Cursor, arena: &mut Arena, depth: usize) -> Result<(), DatumError> {
         if let Type::Union(branches) = of {
             of = input.choose(branches)?;
         }
@@ -65,7 +87,9 @@ impl<'a> Decoder<'a> {
             Type::Time(unit) => values.push(Value::Time(*unit, input.long()?)),
             Type::Timestamp(unit) => values.push(Value::Timestamp(*unit, input.long()?)),
             Type::LocalTimestamp(unit) => values.push(Value::LocalTimestamp(*unit, input.long()?)),
-            Type::Enum(symbols) => values.push(arena.text(input.choose(symbols)?)),
+            Type::Enum { symbols, .. } => values.push(arena.text(input.choose(symbols)?)),
+            Type::Uuid => values.push(arena.text(uuid::Uuid::from_bytes(input.array()?).to_string())),
+            Type::Duration => values.push(read_duration(input.array()?, arena)),
             _ if depth == MAX_DEPTH => return Err(DatumError::new(format!("nests deeper than {MAX_DEPTH} levels"))),
             Type::Record(index) => self.record(*index, input, arena, depth + 1)?,
             Type::Array(item) => self.collection(item, false, input, arena, depth + 1)?,
@@ -75,7 +99,8 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    fn record(&mut self, index: usize, input: &mut Input, arena: &mut Arena, depth: usize) -> Result<(), DatumError> {
+    fn record(&mut self, index: usize, input: &mut Cursor, arena: &mut Arena, depth: usize) -> Result<(), DatumError> {
+        self.check_room(arena)?;
         let first = self.values.len();
         for field in &self.schema.records[index].fields {
             self.any(&field.of, input, arena, depth).map_err(|error| error.within(&field.name))?;
@@ -90,13 +115,14 @@ impl<'a> Decoder<'a> {
         &mut self,
         item: &Type,
         is_map: bool,
-        input: &mut Input,
+        input: &mut Cursor,
         arena: &mut Arena,
         depth: usize,
     ) -> Result<(), DatumError> {
         let (first_key, first_value) = (self.keys.len(), self.values.len());
         while let count @ 1.. = input.block()? {
             for _ in 0..count {
+                self.check_room(arena)?;
                 if is_map {
                     self.keys.push(input.sized(Size::Prefixed)?.0);
                 }
@@ -115,6 +141,13 @@ impl<'a> Decoder<'a> {
     }
 }
 
+fn read_duration(bytes: [u8; 12], arena: &mut Arena) -> Value {
+    let keys = DURATION_FIELDS.map(|name| arena.store(name.as_bytes()));
+    let counts: Vec<Value> =
+        bytes.as_chunks().0.iter().map(|count| Value::Long(u32::from_le_bytes(*count).into())).collect();
+    Value::Object(arena.object(&keys, &counts))
+}
+
 fn read_decimal(bytes: &[u8], precision: usize, scale: usize, arena: &mut Arena) -> Result<Value, DatumError> {
     if let (..=8, Ok(scale)) = (bytes.len(), u8::try_from(scale)) {
         let sign = if bytes.first().is_some_and(|&byte| byte >= 0x80) { -1 } else { 0 };
@@ -129,86 +162,4 @@ fn read_decimal(bytes: &[u8], precision: usize, scale: usize, arena: &mut Arena)
     let mut text = Vec::new();
     decimal::write(&unscaled.to_string(), scale, &mut text);
     Ok(Value::Number(arena.store(&text)))
-}
-
-struct Input<'a> {
-    span: Span,
-    bytes: &'a [u8],
-    at: usize,
-    items_left: usize,
-}
-
-#[cold]
-fn ends_early() -> DatumError {
-    DatumError::new("the datum ends too early; is this the writer's schema?")
-}
-
-impl<'a> Input<'a> {
-    #[inline(always)]
-    fn long(&mut self) -> Result<i64, DatumError> {
-        let (mut zigzag, mut shift) = (0u64, 0);
-        loop {
-            let byte = *self.bytes.get(self.at).ok_or_else(ends_early)?;
-            self.at += 1;
-            zigzag |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Ok((zigzag >> 1) as i64 ^ -((zigzag & 1) as i64));
-            }
-            shift += 7;
-            if shift > 63 {
-                return Err(DatumError::new("a number is longer than 64 bits"));
-            }
-        }
-    }
-
-    #[inline]
-    fn int(&mut self) -> Result<i32, DatumError> {
-        i32::try_from(self.long()?).map_err(|_| DatumError::new("an int is longer than 32 bits"))
-    }
-
-    #[inline]
-    fn boolean(&mut self) -> Result<bool, DatumError> {
-        match self.array()? {
-            [0] => Ok(false),
-            [1] => Ok(true),
-            _ => Err(DatumError::new("a boolean is neither 0 nor 1")),
-        }
-    }
-
-    #[inline]
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], DatumError> {
-        let array = *self.bytes[self.at..].first_chunk().ok_or_else(ends_early)?;
-        self.at += N;
-        Ok(array)
-    }
-
-    #[inline(always)]
-    fn sized(&mut self, size: Size) -> Result<(Span, &'a [u8]), DatumError> {
-        let length = match size {
-            Size::Fixed(length) => length,
-            // A negative length becomes one that no datum has.
-            Size::Prefixed => self.long()? as usize,
-        };
-        let bytes = self.bytes[self.at..].get(..length).ok_or_else(ends_early)?;
-        self.at += length;
-        Ok((self.span.slice(self.at - length..self.at), bytes))
-    }
-
-    #[inline]
-    fn choose<'c, T>(&mut self, choices: &'c [T]) -> Result<&'c T, DatumError> {
-        let index = self.long()?;
-        choices.get(index as usize).ok_or_else(|| DatumError::new(format!("the type has no choice number {index}")))
-    }
-
-    /// The count of items in the next block of an array or map.
-    fn block(&mut self) -> Result<usize, DatumError> {
-        let signed_count = self.long()?;
-        if signed_count < 0 {
-            let _block_bytes = self.long()?;
-        }
-        let count = signed_count.unsigned_abs() as usize;
-        self.items_left = (self.items_left.checked_sub(count))
-            .ok_or_else(|| DatumError::new(format!("the datum is too short for its {count} items")))?;
-        Ok(count)
-    }
 }

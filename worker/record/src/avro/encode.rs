@@ -3,16 +3,9 @@
 use std::rc::Rc;
 
 use super::DatumError;
-use super::scalar::{BytesAsText, Scalars, mismatch, write_long, write_prefixed};
+use super::scalar::{Conversion, Scalars, mismatch, write_long, write_prefixed};
 use super::schema::{Record, Schema, Type};
-use crate::{Arena, Object, Shape, ShapeMap, Value};
-
-/// What to do with a field that the schema lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnknownFields {
-    Fail,
-    Drop,
-}
+use crate::{Arena, Object, Shape, ShapeMap, UnknownFields, Value};
 
 /// For each field of a record type, its place among an object's values. The error is a key that has no field.
 type Places = Result<Rc<[Option<usize>]>, String>;
@@ -27,9 +20,9 @@ pub struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    pub fn new(schema: &'a Schema, unknown_fields: UnknownFields) -> Encoder<'a> {
+    pub fn new(schema: &'a Schema, unknown_fields: UnknownFields, conversion: Conversion) -> Encoder<'a> {
         let places = schema.records.iter().map(|_| ShapeMap::default()).collect();
-        Encoder { schema, unknown_fields, places, scalars: Scalars::new(BytesAsText::Base64) }
+        Encoder { schema, unknown_fields, places, scalars: Scalars::new(conversion) }
     }
 
     /// Appends the datum to `out`, or leaves `out` as it was.
@@ -38,19 +31,7 @@ impl<'a> Encoder<'a> {
         self.any(arena, &self.schema.root, record, out).inspect_err(|_| out.truncate(start))
     }
 
-    pub(super) fn encode_default(
-        schema: &Schema,
-        arena: &Arena,
-        of: &Type,
-        value: Value,
-    ) -> Result<Vec<u8>, DatumError> {
-        let mut encoder = Encoder::new(schema, UnknownFields::Drop);
-        encoder.scalars = Scalars::new(BytesAsText::CodePoints);
-        let mut out = Vec::new();
-        encoder.any(arena, of, value, &mut out).map(|()| out)
-    }
-
-    fn any(&mut self, arena: &Arena, of: &Type, value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
+    pub(super) fn any(&mut self, arena: &Arena, of: &Type, value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
         match (of, value) {
             (Type::String, Value::Text(text)) => write_prefixed(arena.bytes(text), out),
             (Type::Union(branches), _) => self.union(arena, branches, value, out)?,
@@ -95,11 +76,15 @@ impl<'a> Encoder<'a> {
 
     /// Takes the first branch that holds the value as it is, or else the first that it converts to, a string last.
     fn union(&mut self, arena: &Arena, branches: &[Type], value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
+        if let [Type::Null, only] | [only, Type::Null] = branches {
+            write_long(i64::from(value.is_null() != matches!(branches[0], Type::Null)), out);
+            return if value.is_null() { Ok(()) } else { self.any(arena, only, value, out) };
+        }
         let start = out.len();
         let mut first_error = None;
         for wanted in [Fit::Natural, Fit::Converted, Fit::AsText] {
             for (index, branch) in branches.iter().enumerate() {
-                if fit(arena, branch, value) != Some(wanted) {
+                if fit(self.schema, arena, branch, value) != Some(wanted) {
                     continue;
                 }
                 write_long(index as i64, out);
@@ -131,9 +116,11 @@ fn find_places(arena: &Arena, record: &Record, shape: Shape, unknown_fields: Unk
     let mut places = vec![None; record.fields.len()];
     for (place, &key) in arena.keys(shape).iter().enumerate() {
         match record.places.get(arena.bytes(key)) {
-            Some(&field) => places[field] = Some(place),
-            None if unknown_fields == UnknownFields::Drop => {}
-            None => return Err(String::from_utf8_lossy(arena.bytes(key)).into_owned()),
+            // A field's name goes before its aliases.
+            Some(&field) if record.fields[field].name.as_bytes() == arena.bytes(key) => places[field] = Some(place),
+            Some(&field) if places[field].is_none() => places[field] = Some(place),
+            Some(_) | None if unknown_fields == UnknownFields::Drop => {}
+            _ => return Err(String::from_utf8_lossy(arena.bytes(key)).into_owned()),
         }
     }
     Ok(places.into())
@@ -146,8 +133,13 @@ enum Fit {
     AsText,
 }
 
-fn fit(arena: &Arena, of: &Type, value: Value) -> Option<Fit> {
+fn fit(schema: &Schema, arena: &Arena, of: &Type, value: Value) -> Option<Fit> {
+    let has_all = |record: &Record, object| arena.fields(object).all(|(key, _)| record.places.contains_key(key));
     match of {
+        // An object must not lose fields to one record while another has them all.
+        Type::Record(index) if value.as_object().is_some_and(|object| !has_all(&schema.records[*index], object)) => {
+            Some(Fit::Converted)
+        }
         _ if is_natural(arena, of, value) => Some(Fit::Natural),
         Type::Null => None,
         Type::String | Type::Bytes(_) => Some(Fit::AsText),
@@ -167,14 +159,14 @@ fn is_natural(arena: &Arena, of: &Type, value: Value) -> bool {
         | (Type::Float, Value::Float(_))
         | (Type::Double, Value::Double(_))
         | (Type::Decimal { .. }, Value::Decimal { .. } | Value::Number(_))
-        | (Type::String | Type::Enum(_), Value::Text(_))
+        | (Type::String | Type::Enum { .. } | Type::Uuid, Value::Text(_))
         | (Type::Bytes(_), Value::Bytes(_))
         | (Type::Date, Value::Date(_))
         | (Type::Time(_), Value::Time(..))
         | (Type::Timestamp(_), Value::Timestamp(..))
         | (Type::LocalTimestamp(_), Value::LocalTimestamp(..))
         | (Type::Array(_), Value::Array(_))
-        | (Type::Record(_) | Type::Map(_), Value::Object(_)) => true,
+        | (Type::Record(_) | Type::Map(_) | Type::Duration, Value::Object(_)) => true,
         _ => false,
     }
 }

@@ -1,12 +1,31 @@
-//! Avro's binary encoding of one datum, with no header around it.
+//! Avro's binary encoding: one datum, and the framings around it.
 
+mod blocks;
+mod cast;
+mod catalog;
+mod container;
+mod cursor;
 mod decode;
 mod encode;
 mod error;
+mod fingerprint;
+mod input;
+mod output;
 mod scalar;
 mod schema;
+mod stream;
 
+pub(crate) use cast::Caster;
+pub use catalog::{Catalog, confluent_id};
+pub use container::Container;
 pub use decode::Decoder;
-pub use encode::{Encoder, UnknownFields};
+pub use encode::Encoder;
 pub use error::DatumError;
+pub(crate) use input::{Datums, Found};
+pub use input::{Input, Origin};
+pub(crate) use output::Framed;
+pub use output::{Framing, Output};
+pub use scalar::Conversion;
+pub(crate) use schema::FieldKind;
 pub use schema::{Schema, SchemaError};
+pub(crate) use stream::Stream;

@@ -8,38 +8,65 @@ use base64::engine::general_purpose::STANDARD;
 use num_bigint::BigInt;
 
 use super::DatumError;
-use super::schema::{Size, Type};
+use super::schema::{DURATION_FIELDS, Size, Type};
 use crate::decimal::{self, Misfit};
 use crate::time::{self, NANOS_PER_DAY};
 use crate::{Arena, Value};
 
-/// How text stands for bytes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum BytesAsText {
-    Base64,
-    /// One character per byte, as in a schema's defaults.
-    CodePoints,
+/// Which values a type takes beside its own. None of them ever changes a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conversion {
+    /// Only text for what JSON has no other way to spell: base64 for bytes, and ISO 8601 for times.
+    Strict,
+    /// Also text that is a number or a boolean, and any scalar as text.
+    Lenient,
+    /// From another schema: text and bytes are each other, and an unknown symbol becomes the enum's default.
+    Evolution,
+    /// A schema's own default, which has one character per byte.
+    Default,
 }
 
 pub(super) struct Scalars {
-    bytes_as_text: BytesAsText,
+    conversion: Conversion,
     unscaled: String,
 }
 
 impl Scalars {
-    pub fn new(bytes_as_text: BytesAsText) -> Scalars {
-        Scalars { bytes_as_text, unscaled: String::new() }
+    pub fn new(conversion: Conversion) -> Scalars {
+        Scalars { conversion, unscaled: String::new() }
     }
 
     pub fn write(&mut self, arena: &Arena, of: &Type, value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
         let text = || arena.to_text(value);
-        let is_numeric = value.is_number() || matches!(value, Value::Text(_));
+        let (is_strict, evolves) = (self.conversion == Conversion::Strict, self.conversion == Conversion::Evolution);
+        let is_numeric = value.is_number() || matches!(value, Value::Text(_)) && !is_strict;
         match (of, value) {
             (Type::Null, Value::Null) => {}
+            (Type::Duration, Value::Object(object)) => {
+                for name in DURATION_FIELDS {
+                    let count = arena
+                        .field(object, name.as_bytes())
+                        .ok_or_else(|| mismatch("months, days and millis", value))?;
+                    out.extend(u32::try_from(self.integer(arena, count)?).map_err(|_| out_of_range())?.to_le_bytes());
+                }
+            }
             (_, Value::Null | Value::Array(_) | Value::Object(_)) => return Err(mismatch(name(of), value)),
-            (Type::String, _) => write_prefixed(&text(), out),
+            (Type::String, Value::Bytes(bytes)) if evolves => write_prefixed(arena.bytes(bytes), out),
+            (Type::String, _) if !is_strict => write_prefixed(&text(), out),
+            (Type::Uuid, Value::Text(_)) => {
+                let uuid =
+                    uuid::Uuid::try_parse_ascii(&text()).map_err(|_| DatumError::new("the text is not a UUID"))?;
+                out.extend(uuid.as_bytes());
+            }
+            (Type::Long, Value::Time(_, ticks) | Value::Timestamp(_, ticks) | Value::LocalTimestamp(_, ticks))
+                if evolves =>
+            {
+                write_long(ticks, out);
+            }
+            (Type::Int | Type::Long, Value::Date(days)) if evolves => write_long(days.into(), out),
+            (Type::Double, Value::Float(number)) if evolves => out.extend(f64::from(number).to_le_bytes()),
             (Type::Boolean, Value::Bool(flag)) => out.push(flag.into()),
-            (Type::Boolean, Value::Text(_)) => {
+            (Type::Boolean, Value::Text(_)) if !is_strict => {
                 out.push(parse::<bool>(&text().to_ascii_lowercase()).ok_or_else(|| mismatch(name(of), value))?.into());
             }
             (Type::Int, _) if is_numeric => write_long(narrow(self.integer(arena, value)?)?, out),
@@ -50,14 +77,15 @@ impl Scalars {
             (Type::Double, _) if is_numeric => out.extend(floating::<f64>(&text())?.to_le_bytes()),
             (Type::Bytes(size), Value::Bytes(bytes)) => write_sized(arena.bytes(bytes), *size, out)?,
             (Type::Bytes(size), Value::Text(_)) => write_sized(&self.decode_bytes(&text())?, *size, out)?,
-            (Type::Decimal { size, .. }, Value::Text(_)) if self.bytes_as_text == BytesAsText::CodePoints => {
+            (Type::Decimal { size, .. }, Value::Text(_)) if self.conversion == Conversion::Default => {
                 write_sized(&self.decode_bytes(&text())?, *size, out)?;
             }
             (Type::Decimal { size, precision, scale }, _) if is_numeric => {
                 self.write_decimal(&text(), *size, *precision, *scale, out)?;
             }
-            (Type::Enum(symbols), Value::Text(symbol)) => {
+            (Type::Enum { symbols, default }, Value::Text(symbol)) => {
                 let index = symbols.iter().position(|known| known.as_bytes() == arena.bytes(symbol));
+                let index = index.or(default.filter(|_| evolves));
                 let unknown = || DatumError::new(format!("the text is none of {}", symbols.join(", ")));
                 write_long(index.ok_or_else(unknown)? as i64, out);
             }
@@ -145,9 +173,12 @@ impl Scalars {
     }
 
     fn decode_bytes(&self, text: &[u8]) -> Result<Vec<u8>, DatumError> {
-        match self.bytes_as_text {
-            BytesAsText::Base64 => STANDARD.decode(text).map_err(|_| DatumError::new("the text is not base64")),
-            BytesAsText::CodePoints => (String::from_utf8_lossy(text).chars())
+        match self.conversion {
+            Conversion::Evolution => Ok(text.into()),
+            Conversion::Strict | Conversion::Lenient => {
+                STANDARD.decode(text).map_err(|_| DatumError::new("the text is not base64"))
+            }
+            Conversion::Default => (String::from_utf8_lossy(text).chars())
                 .map(|character| u8::try_from(character).map_err(|_| out_of_range()))
                 .collect(),
         }
@@ -213,13 +244,13 @@ fn name(of: &Type) -> &'static str {
         Type::Boolean => "a boolean",
         Type::Int | Type::Long => "a whole number",
         Type::Float | Type::Double | Type::Decimal { .. } => "a number",
-        Type::String | Type::Enum(_) => "text",
+        Type::String | Type::Enum { .. } | Type::Uuid => "text",
         Type::Bytes(_) => "bytes",
         Type::Date => "a date",
         Type::Time(_) => "a time",
         Type::Timestamp(_) | Type::LocalTimestamp(_) => "a timestamp",
         Type::Array(_) => "an array",
-        Type::Map(_) | Type::Record(_) => "an object",
+        Type::Map(_) | Type::Record(_) | Type::Duration => "an object",
         Type::Union(_) => "one of several types",
     }
 }

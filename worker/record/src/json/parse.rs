@@ -2,12 +2,12 @@
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
+use crate::reader::MAX_RECORDS;
+use crate::stream::{Item, Outcome};
 use crate::value::Source;
-use crate::{Arena, MAX_DEPTH, Shape, Span, Value};
+use crate::{Arena, BYTE_ORDER_MARK, MAX_DEPTH, Shape, Span, Value};
 
-pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-/// For one message. Tiny records and values take many times their text in memory.
-const MAX_RECORDS: usize = 500_000;
+/// For one message. Tiny values take many times their text in memory.
 const MAX_VALUES: usize = 2_000_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -53,12 +53,16 @@ pub fn parse_text(arena: &mut Arena, text: &str) -> Result<Value, Error> {
 /// [`parse_text`], where strings may hold bytes that are not UTF-8.
 pub fn parse_bytes(arena: &mut Arena, text: &[u8]) -> Result<Value, Error> {
     let span = arena.store(text);
-    let mut parser = Parser::default();
-    let mut walk = parser.walk(arena, span, text);
-    let peek = walk.tokens.peek()?;
-    let value = walk.value(peek, 0)?;
-    walk.tokens.finish()?;
-    Ok(value)
+    parse_value(arena, span)
+}
+
+/// [`parse_text`], for text that the arena has. A [`Parser`] is quicker for many.
+pub fn parse_value(arena: &mut Arena, text: Span) -> Result<Value, Error> {
+    Parser::default().parse_value(arena, text)
+}
+
+pub fn is_number(text: &[u8]) -> bool {
+    Jiter::new(text).next_number_bytes().is_ok_and(|number| number.len() == text.len())
 }
 
 /// Use one parser with one arena.
@@ -72,28 +76,39 @@ pub struct Parser {
 }
 
 impl Parser {
-    /// Reads a message that holds objects, one after another or in arrays. Any error fails the whole message.
+    pub fn parse_value(&mut self, arena: &mut Arena, span: Span) -> Result<Value, Error> {
+        let bytes = arena.share(span);
+        let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
+        let mut walk = self.walk(arena, span.slice(bytes.len() - text.len()..bytes.len()), text);
+        let peek = walk.tokens.peek()?;
+        let value = walk.value(peek, 0)?;
+        walk.tokens.finish()?;
+        Ok(value)
+    }
+
+    /// Reads a message that holds objects, one after another or in arrays. It stops at any error, and counts no lines.
     pub(crate) fn parse_records(
         &mut self,
         arena: &mut Arena,
         message: Span,
         bytes: &[u8],
-        records: &mut Vec<(Value, Span)>,
+        records: &mut Vec<Item>,
     ) -> Result<(), Error> {
         let text = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         let message = message.slice(bytes.len() - text.len()..bytes.len());
         let end = text.trim_ascii_end().len();
         let mut walk = self.walk(arena, message, text);
+        let mut push = |(record, bytes)| records.push(Item { outcome: Outcome::Record(record), bytes, line: 1 });
         loop {
             match walk.tokens.peek()? {
                 Peek::Array => {
                     let mut next = walk.tokens.known_array()?;
                     while let Some(peek) = next {
-                        records.push(walk.record(peek)?);
+                        push(walk.record(peek)?);
                         next = walk.tokens.array_step()?;
                     }
                 }
-                peek => records.push(walk.record(peek)?),
+                peek => push(walk.record(peek)?),
             }
             if walk.tokens.current_index() >= end {
                 return Ok(());

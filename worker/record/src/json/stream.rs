@@ -1,22 +1,21 @@
 //! Records from JSON text that arrives in pieces: lines, concatenated or pretty-printed objects, or arrays of them.
 
-use super::parse::{BYTE_ORDER_MARK, Error, Parser};
-use crate::{Arena, Span, Value};
+use super::parse::{Error, Parser};
+use crate::stream::{Item, Limits, Outcome};
+use crate::{Arena, BYTE_ORDER_MARK, Span};
 
-/// A record, or the text that failed to be one.
-#[derive(Debug)]
-pub struct Item {
-    pub record: Result<Value, Error>,
-    pub text: Span,
-    /// Where it began, counted from 1.
-    pub line: u64,
+/// Where reading goes on when the text breaks. All from the start of that value to there fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Recovery {
+    NextLine,
+    /// At the next line that opens an object with the same indentation, so that no inner object is taken for a record.
+    /// It needs all the text at once.
+    NextSibling,
 }
 
-/// Where the text breaks, the line on which that value began fails, and reading goes on at the next line.
-/// Where the pieces end makes no difference to the items.
-pub struct Stream {
-    max_record_bytes: usize,
-    max_items: usize,
+pub(crate) struct Stream {
+    limits: Limits,
+    recovery: Recovery,
     line: u64,
     in_array: bool,
     /// Outside an array, or after a failure, which may have taken the end of the array along.
@@ -26,48 +25,54 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// One read gives `max_items` at most.
-    pub fn new(max_record_bytes: usize, max_items: usize) -> Stream {
-        Stream { max_record_bytes, max_items, line: 1, in_array: false, may_open_array: true, in_failed_line: false }
+    pub fn new(limits: Limits, recovery: Recovery) -> Stream {
+        Stream { limits, recovery, line: 1, in_array: false, may_open_array: true, in_failed_line: false }
     }
 
-    /// Reads what it can of `piece`, and returns how many bytes that took. The next piece must begin with the rest.
-    pub fn read(&mut self, arena: &mut Arena, piece: Span, is_last: bool, mut emit: impl FnMut(Item)) -> usize {
+    pub fn read(&mut self, arena: &mut Arena, piece: Span, is_last: bool, items: &mut Vec<Item>) -> usize {
         let bytes = arena.share(piece);
         let mut parser = Parser::default();
-        let (mut at, mut count) = (0, 0);
+        let mut at = 0;
         loop {
             if !self.in_failed_line {
                 at += self.skip_separators(&bytes[at..]);
             }
-            if at == bytes.len() || count == self.max_items {
+            if at == bytes.len() || items.len() >= self.limits.items {
                 return at;
             }
-            let end = bytes.len().min(at + self.max_record_bytes);
+            let end = bytes.len().min(at + self.limits.record_bytes);
             let (rest, span) = (&bytes[at..end], piece.slice(at..end));
-            let is_full = rest.len() == self.max_record_bytes;
+            let is_full = rest.len() == self.limits.record_bytes;
             let may_grow = !is_last && !is_full;
 
             let parsed = if self.in_failed_line {
-                Err(Error::TooLarge(self.max_record_bytes))
+                Err(Error::TooLarge(self.limits.record_bytes))
             } else {
                 parser.parse_record(arena, span, rest)
             };
             let error = match parsed {
                 Ok((_, text)) if text.len() == rest.len() && may_grow => return at,
                 Ok((record, text)) if self.may_follow_record(rest.get(text.len())) => {
-                    emit(Item { record: Ok(record), text, line: self.line });
-                    self.line += memchr::memchr_iter(b'\n', &rest[..text.len()]).count() as u64;
-                    (at, count) = (at + text.len(), count + 1);
+                    at += self.emit(Outcome::Record(record), text, rest, items);
                     continue;
                 }
+                Err(error @ Error::NotARecord(_)) if self.in_array => match value_length(rest) {
+                    length if length == rest.len() && may_grow => return at,
+                    length => {
+                        at += self.emit(Outcome::failed(error), span.slice(0..length), rest, items);
+                        continue;
+                    }
+                },
                 Ok((_, text)) => Error::trailing_text(text.len()),
                 Err(Error::Truncated) if may_grow => return at,
-                Err(Error::Truncated) if is_full => Error::TooLarge(self.max_record_bytes),
+                Err(Error::Truncated) if is_full => Error::TooLarge(self.limits.record_bytes),
                 Err(error) => error,
             };
 
-            let line_end = memchr::memchr(b'\n', rest);
+            let line_end = match self.recovery {
+                Recovery::NextLine => memchr::memchr(b'\n', rest),
+                Recovery::NextSibling => next_sibling(&bytes[..at], rest),
+            };
             if line_end.is_none() && may_grow {
                 return at;
             }
@@ -78,12 +83,19 @@ impl Stream {
                 error => error,
             };
             if length > 0 {
-                emit(Item { record: Err(error), text: span.slice(0..length), line: self.line });
-                count += 1;
+                self.emit(Outcome::failed(error), span.slice(0..length), rest, items);
             }
             (self.in_failed_line, self.may_open_array) = (line_end.is_none(), true);
             at += length;
         }
+    }
+
+    /// Returns the item's length. `text` starts with it.
+    #[inline]
+    fn emit(&mut self, outcome: Outcome, bytes: Span, text: &[u8], items: &mut Vec<Item>) -> usize {
+        items.push(Item { outcome, bytes, line: self.line });
+        self.line += memchr::memchr_iter(b'\n', &text[..bytes.len()]).count() as u64;
+        bytes.len()
     }
 
     fn may_follow_record(&self, next: Option<&u8>) -> bool {
@@ -115,4 +127,18 @@ impl Stream {
         }
         at
     }
+}
+
+/// For text that starts with a valid value.
+fn value_length(text: &[u8]) -> usize {
+    let mut tokens = jiter::Jiter::new(text);
+    tokens.next_skip().map_or(text.len(), |()| tokens.current_index())
+}
+
+fn next_sibling(before: &[u8], rest: &[u8]) -> Option<usize> {
+    let indent = before.iter().rev().take_while(|byte| b" \t".contains(byte)).count();
+    let starts_its_line = before[..before.len() - indent].last().is_none_or(|last| *last == b'\n');
+    let indent = if starts_its_line { &before[before.len() - indent..] } else { &[] };
+    memchr::memchr_iter(b'\n', rest)
+        .find(|at| matches!(rest[at + 1..].strip_prefix(indent), Some([b'{', ..] | [b'[', b'{', ..])))
 }

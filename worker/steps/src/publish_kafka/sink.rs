@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use weirline_engine::{Batch, Content, Delivery, Failures, Messages, Sink, Turn};
 use weirline_plan::actions::{self, Key};
+use weirline_record::Writer;
 
 use super::parcel::{Encoded, Parcel, Queued};
 use super::sender::Sender;
@@ -28,17 +29,18 @@ impl PublishKafka {
 
 impl Sink for PublishKafka {
     fn needs_records(&self) -> bool {
-        self.settings.writer.is_some() || matches!(self.settings.key, Some(Key::Path(_)))
+        self.settings.writer.as_ref().is_some_and(Writer::needs_records)
+            || matches!(self.settings.key, Some(Key::Path(_)))
     }
 
     fn prepare(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures, turn: Turn) -> Delivery {
         let keys = find_keys(self.settings.key.as_ref(), &mut batch.arena, input);
-        let mut writing = writing::start(self.settings.writer.as_ref());
+        let mut writing = writing::or_json(self.settings.writer.as_ref()).start();
         let (mut bytes, mut records) = (Vec::new(), Vec::with_capacity(input.len()));
         for (index, (message, key)) in input.list.iter().zip(keys).enumerate() {
             writing::reserve(&mut bytes, index, input.len());
             let start = bytes.len();
-            let written = writing::write(&mut writing, &batch.arena, message.content, &mut bytes);
+            let written = writing::message(&mut writing, &batch.arena, message.content, &mut bytes);
             match written.map_err(|error| error.to_string()).and(key) {
                 Ok(key) => {
                     let middle = bytes.len();

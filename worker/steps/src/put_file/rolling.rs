@@ -90,7 +90,9 @@ impl Rolling {
                 let count = fitting.max((file.size == 0).into());
                 if let Some(&(_, end)) = left[..count].last() {
                     let was_small = file.size < DIRECT_FROM_BYTES;
-                    file.append(output, &part.bytes[start..end])?;
+                    let body = output.format.body(&part.bytes[start..end], count, file.size == 0);
+                    let head = if file.size == 0 { output.format.head() } else { Vec::new() };
+                    file.append(output, &if head.is_empty() { body } else { [&head, &*body].concat().into() })?;
                     (start, left) = (end, &left[count..]);
                     // A file that will be compressed is about to be read again.
                     if was_small
@@ -176,8 +178,12 @@ impl Rolling {
 }
 
 /// After an error the content cannot be trusted, and only its source still has the messages.
-fn publish(output: &mut Output, file: Growing) -> io::Result<()> {
-    let is_plain = output.staging.compression.is_none();
+fn publish(output: &mut Output, mut file: Growing) -> io::Result<()> {
+    let (is_plain, tail) = (output.staging.compression.is_none(), output.format.tail());
+    // Its messages can no longer fail, so no limit on retries applies.
+    while !tail.is_empty() && file.append(output, tail).is_err() {
+        std::thread::sleep(Duration::from_secs(1));
+    }
     if let Some(direct) = &file.direct {
         output.insist(|_| direct.flush());
     }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use tokio::sync::oneshot;
 use weirline_engine::{Ack, Batch, Column, Content, Delivery, Failures, Messages, Sink, Turn};
 use weirline_plan::actions::{self, FileMode};
-use weirline_record::{Arena, Value};
+use weirline_record::{Arena, Value, Writer};
 
 use super::names;
 use super::staging::Staging;
@@ -34,10 +34,10 @@ impl PutFile {
         let (host, repository) = (nix::unistd::gethostname()?, std::path::absolute(repository)?);
         let owner = [host.as_bytes(), repository.as_os_str().as_bytes(), step.as_bytes()].join(&0);
         let (staging, mode) = (Staging::new(&settings.root, settings.compression, &owner)?, settings.mode);
-        let (requests, queued) = mpsc::channel();
+        let ((requests, queued), format) = (mpsc::channel(), writing::or_json(settings.writer.as_ref()).clone());
         std::thread::Builder::new()
             .name("put-file".into())
-            .spawn(move || writer::run(staging, mode, &retrying, &queued))?;
+            .spawn(move || writer::run(staging, mode, &format, &retrying, &queued))?;
         Ok(PutFile { step: step.into(), settings, requests })
     }
 
@@ -49,12 +49,12 @@ impl PutFile {
         let path = match filename {
             Ok(filename) => names::confine(directory, filename)?,
             Err(is_record) => {
-                let extension = if !is_record {
-                    "log"
-                } else if self.is_rolling() {
-                    "jsonl"
-                } else {
-                    "json"
+                let extension = match writing::or_json(self.settings.writer.as_ref()) {
+                    Writer::Json { is_array: false, is_pretty: false } if is_record && self.is_rolling() => "jsonl",
+                    Writer::Json { .. } if is_record => "json",
+                    Writer::Avro(_) => "avro",
+                    Writer::Csv(_) => "csv",
+                    _ => "log",
                 };
                 names::confine(directory, format!("{}.{extension}", self.step).as_bytes())?
             }
@@ -70,7 +70,7 @@ impl PutFile {
             (None, _) => Column::Constant(Ok(None)),
         };
         let text = |value: Value| if let Value::Text(text) = value { arena.bytes(text) } else { &[] };
-        let mut writing = writing::start(self.settings.writer.as_ref());
+        let mut writing = writing::or_json(self.settings.writer.as_ref()).start();
         let (mut parts, mut places) = (Vec::<Part>::new(), HashMap::<Destination, usize>::default());
         let is_uniform =
             self.is_rolling() && matches!((&directories, &filenames), (Column::Constant(_), Column::Constant(_)));
@@ -99,8 +99,8 @@ impl PutFile {
                 if is_only {
                     writing::reserve(bytes, index, input.len());
                 }
-                writing::write(&mut writing, arena, message.content, bytes).map_err(|error| error.to_string())?;
-                bytes.extend(self.is_rolling().then_some(b'\n'));
+                let write = if self.is_rolling() { writing::item } else { writing::message };
+                write(&mut writing, arena, message.content, bytes).map_err(|error| error.to_string())?;
                 messages.push((index, bytes.len()));
                 Ok(())
             });
@@ -115,7 +115,11 @@ impl PutFile {
 
 impl Sink for PutFile {
     fn needs_records(&self) -> bool {
-        self.settings.writer.is_some()
+        self.settings.writer.as_ref().is_some_and(Writer::needs_records)
+    }
+
+    fn needs_turn_first(&self) -> bool {
+        self.is_rolling() && self.settings.writer.as_ref().is_some_and(Writer::awaits_first_item)
     }
 
     fn prepare(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures, turn: Turn) -> Delivery {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 use weirline_engine::{Ack, Failures, RetryLimit};
 use weirline_plan::actions::FileMode;
+use weirline_record::Writer;
 
 use super::per_message;
 use super::rolling::Rolling;
@@ -39,6 +40,7 @@ pub(super) struct Part {
 /// File operations, with their retries.
 pub(super) struct Output<'a> {
     pub staging: Staging,
+    pub format: &'a Writer,
     retrying: &'a Retrying,
     last_millis: i64,
 }
@@ -85,8 +87,14 @@ impl Output<'_> {
     }
 }
 
-pub(super) fn run(staging: Staging, mode: FileMode, retrying: &Retrying, requests: &Receiver<Request>) {
-    let (mut output, mut rolling) = (Output { staging, retrying, last_millis: 0 }, Rolling::default());
+pub(super) fn run(
+    staging: Staging,
+    mode: FileMode,
+    format: &Writer,
+    retrying: &Retrying,
+    requests: &Receiver<Request>,
+) {
+    let (mut output, mut rolling) = (Output { staging, format, retrying, last_millis: 0 }, Rolling::default());
     loop {
         let wait = rolling
             .next_deadline()

@@ -1,7 +1,9 @@
-use weirline_record::{Arena, MAX_DEPTH, Reader, Value, json};
+use weirline_record::{Arena, MAX_DEPTH, Outcome, Reader, Value, json};
+
+use crate::common;
 
 /// A copy that has no source text, so that the writer has to spell every part.
-fn rebuilt(arena: &mut Arena, value: Value) -> Value {
+pub fn rebuilt(arena: &mut Arena, value: Value) -> Value {
     match value {
         Value::Object(object) => {
             let values: Vec<Value> = arena.values(object).to_vec().into_iter().map(|v| rebuilt(arena, v)).collect();
@@ -18,36 +20,21 @@ fn rebuilt(arena: &mut Arena, value: Value) -> Value {
 fn read_message(message: &[u8]) -> Result<Vec<Vec<u8>>, String> {
     let mut arena = Arena::default();
     let span = arena.store(message);
-    let mut records = Vec::new();
-    Reader::Json
-        .start(&mut arena)
-        .read(&mut arena, span, Default::default, &mut records)
-        .map_err(|error| error.to_string())?;
-    let written = records.into_iter().map(|(record, _)| {
-        let (record, mut out) = (rebuilt(&mut arena, record), Vec::new());
-        json::write(&arena, record, &mut out);
-        out
+    let mut reading = Reader::Json.start(&mut arena);
+    let only = reading.read(&mut arena, span, Default::default).map_err(|error| error.to_string())?;
+    let written = reading.items.iter().map(|item| match item.outcome {
+        Outcome::Record(record) => {
+            let (record, mut out) = (rebuilt(&mut arena, only.unwrap_or(record)), Vec::new());
+            json::write(&arena, record, &mut out);
+            out
+        }
+        _ => [b"!", arena.bytes(item.bytes)].concat(),
     });
     Ok(written.collect())
 }
 
-/// Each item as `LINE record` or `LINE !text`.
-fn read_stream(text: &str, piece_bytes: usize, max_record_bytes: usize) -> Vec<String> {
-    let mut stream = json::Stream::new(max_record_bytes, usize::MAX);
-    let (mut pending, mut described) = (Vec::new(), Vec::new());
-    let pieces = text.as_bytes().chunks(piece_bytes).map(|piece| (piece, false));
-    for (piece, is_last) in pieces.chain([(&[][..], true)]) {
-        pending.extend_from_slice(piece);
-        let (mut arena, mut items) = (Arena::default(), Vec::new());
-        let span = arena.store(&pending);
-        pending.drain(..stream.read(&mut arena, span, is_last, |item| items.push(item)));
-        described.extend(items.into_iter().map(|item| match item.record {
-            Ok(record) => format!("{} {}", item.line, json::to_string(&arena, record)),
-            Err(_) => format!("{} !{}", item.line, String::from_utf8_lossy(arena.bytes(item.text))),
-        }));
-    }
-    assert!(pending.is_empty());
-    described
+fn read_stream(text: &str, piece_bytes: usize, record_bytes: usize) -> Vec<String> {
+    common::read_stream(&Reader::Json, text.as_bytes(), piece_bytes, record_bytes)
 }
 
 #[test]
@@ -94,11 +81,28 @@ fn a_message_may_hold_several_records() {
 }
 
 #[test]
+fn a_broken_record_of_a_message_fails_alone_and_no_inner_object_becomes_a_record() {
+    let cases: [(&str, &[&str]); 4] = [
+        ("{\"a\":1}\n{\"a\":\n{\"a\":3}", &[r#"{"a":1}"#, r#"!{"a":"#, r#"{"a":3}"#]),
+        (r#"[{"a":1}, 5, {"a":3}]"#, &[r#"{"a":1}"#, "!5", r#"{"a":3}"#]),
+        (r#"{"a":1} {"a":"#, &[r#"{"a":1}"#, r#"!{"a":"#]),
+        (
+            "[\n {\n  \"a\": oops, \"b\": [\n  {\"inner\":1}\n  ]\n },\n {\"a\":2}\n]",
+            &["!{\n  \"a\": oops, \"b\": [\n  {\"inner\":1}\n  ]\n },", r#"{"a":2}"#],
+        ),
+    ];
+    for (message, expected) in cases {
+        let items = read_message(message.as_bytes()).unwrap();
+        assert_eq!(items.iter().map(|item| str::from_utf8(item).unwrap()).collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
 fn a_bad_message_names_its_fault() {
     let deep = format!("{{\"a\":{}", "[".repeat(MAX_DEPTH * 100));
     let cases = [
         ("", "ends before"),
-        (r#"{"a":1} {"a":"#, "ends before"),
+        (r#"{"a":"#, "ends before"),
         (r#"{"a":tru}"#, "at byte 8"),
         (r#"{"a":NaN}"#, "at byte 5"),
         ("[1]", "not a number"),

@@ -1,6 +1,6 @@
 use apache_avro::types::Value as Reference;
-use weirline_record::avro::{Decoder, Encoder, Schema, UnknownFields};
-use weirline_record::{Arena, json};
+use weirline_record::avro::{Conversion, Decoder, Encoder, Schema};
+use weirline_record::{Arena, UnknownFields, json};
 
 const DECIMAL: &str = r#"{"type":"bytes","logicalType":"decimal","precision":16,"scale":2}"#;
 const MILLIS: &str = r#"{"type":"long","logicalType":"timestamp-millis"}"#;
@@ -9,7 +9,9 @@ const LIST: &str = r#"{"type":"record","name":"n.Node","fields":[{"name":"next",
 fn encode_with(schema: &str, text: &str, unknown_fields: UnknownFields) -> Result<Vec<u8>, String> {
     let (schema, mut arena, mut out) = (Schema::parse(schema).unwrap(), Arena::default(), Vec::new());
     let value = json::parse_text(&mut arena, text).unwrap();
-    Encoder::new(&schema, unknown_fields).encode(&arena, value, &mut out).map_err(|error| error.to_string())?;
+    Encoder::new(&schema, unknown_fields, Conversion::Lenient)
+        .encode(&arena, value, &mut out)
+        .map_err(|error| error.to_string())?;
     Ok(out)
 }
 
@@ -119,7 +121,7 @@ fn a_datum_that_lies_is_refused() {
     let cases = [
         (r#""string""#, &huge[..], "ends too early"),
         (r#""string""#, &[1], "ends too early"),
-        (r#"{"type":"array","items":"null"}"#, &huge, "too short"),
+        (r#"{"type":"array","items":"null"}"#, &huge, "ends too early"),
         (r#""long""#, &[0xff; 11], "longer than 64 bits"),
         (r#""long""#, &[2, 2], "1 bytes follow"),
         (LIST, &[4], "no choice number 2"),

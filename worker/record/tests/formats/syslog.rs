@@ -6,8 +6,11 @@ const NEW_YEAR: &str = "2027-01-01T00:00:05Z";
 
 fn parse_at(line: &[u8], received: &str, zone: &str) -> Result<Json, String> {
     let (mut arena, zone) = (Arena::default(), Zone::named(zone).unwrap());
-    let receipt =
-        Receipt { millis: received.parse::<jiff::Timestamp>().unwrap().as_millisecond(), sender: arena.text("peer") };
+    let receipt = Receipt {
+        millis: received.parse::<jiff::Timestamp>().unwrap().as_millisecond(),
+        sender: arena.text("peer"),
+        header: None,
+    };
     let span = arena.store(line);
     let record =
         Parser::new(&zone, &mut arena).parse(&mut arena, span, line, || receipt).map_err(|error| error.to_string())?;
