@@ -20,7 +20,7 @@ fn order_holds_where_branches_rejoin() {
     let input: String = (0..20_000).map(|n| format!("{{\"items\":[{},{}]}}\n", item(2 * n), item(2 * n + 1))).collect();
     let expected = (0..40_000).flat_map(|n| {
         let marked = (n % 3 == 0).then(|| format!("{{\"n\":{n},\"third\":true}}"));
-        marked.into_iter().chain((n % 2 == 0 || n % 3 != 0).then(|| item(n)))
+        (n % 2 == 0 || n % 3 != 0).then(|| item(n)).into_iter().chain(marked)
     });
     assert!(flow.run_once(input).lines(0) == expected.collect::<Vec<_>>());
 }

@@ -79,7 +79,7 @@ fn a_record_of_a_container_is_replayed_with_its_schema() {
 
 #[test]
 fn converting_leaves_out_only_the_records_that_fail() {
-    let convert = "name: convert, convertRecord: {writer: {csv: {columns: [n]}}}";
+    let convert = "name: convert, convertRecord: {writer: {csv: {columns: ['n']}}}";
     let flow = Flow::of(&["name: in, readStdin: {}", convert, PRINT]);
     assert_eq!(flow.run_once(r#"[{"n":1}, 2, {"other":3}, {"n":4}]"#).lines(3), ["n", "1", "4"]);
     let failed: Vec<_> = flow

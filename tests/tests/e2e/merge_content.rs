@@ -59,7 +59,7 @@ fn a_merged_message_that_fails_is_replayed_after_the_merge() {
 #[test]
 fn many_bins_are_closed_early_rather_than_outgrow_the_budget() {
     let make = "name: make, generate: {count: 300000, interval: 1h, attributes: {n: '${nextInt()}'}, text: \"${n:padLeft(1000)}\"}";
-    let flow = Flow::of(&[make, "name: merge, mergeContent: {byAttribute: n, maxAge: 1h}", "name: end, discard: {}"]);
+    let flow = Flow::of(&[make, "name: merge, mergeContent: {byAttribute: 'n', maxAge: 1h}", "name: end, discard: {}"]);
     let worker = flow.start();
     worker.wait_for("most to be passed on", |metrics| metrics.succeeded("end") > 280_000);
     assert!(worker.peak_memory_bytes() < 128 << 20, "{}", worker.peak_memory_bytes());

@@ -10,7 +10,7 @@ fn a_64_bit_id_and_a_decimal_survive_every_transform() {
         READ,
         "name: a, updateRecord: {updates: [{path: /id, value: '${field.value}'}, {path: /amount, from: /amount}]}",
         r#"name: b, joltTransformRecord: {spec: '[{"operation":"modify-overwrite-beta","spec":{"id":"=toLong"}}]'}"#,
-        "name: c, scriptedTransformRecord: {script: 'return object(\"id\", record.id, \"amount\", record.amount)'}",
+        "name: c, scriptedTransformRecord: {script: 'record.id = record.id + 0 return record'}",
         "name: d, dropOutputs: [unmatched], queryRecord: {queries: {all: 'SELECT id + 0 AS id, amount FROM FLOWFILE'}}",
         "name: e, from: [d.all], mergeContent: {header: '[', demarcator: ',', footer: ']'}",
         "name: f, splitJson: {path: $}",

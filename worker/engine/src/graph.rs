@@ -58,8 +58,8 @@ pub(crate) struct Stage {
 
 pub(crate) struct StageOutput {
     pub name: String,
-    /// How many inputs read it.
-    pub readers: usize,
+    /// The stages that read it.
+    pub readers: Vec<usize>,
     pub unread: Unread,
 }
 
@@ -120,7 +120,7 @@ impl Route {
 
 impl Graph {
     pub(crate) fn into_routes(self, metrics: &Metrics) -> Vec<(Box<dyn Source>, Route)> {
-        let all_inputs: Vec<(usize, usize)> = self.0.iter().flat_map(|node| node.inputs.clone()).collect();
+        let all_inputs: Vec<Vec<(usize, usize)>> = self.0.iter().map(|node| node.inputs.clone()).collect();
         let mut sources = Vec::new();
         let stages = self.0.into_iter().enumerate().map(|(index, node)| {
             let Node { name, work, preparations, inputs, outputs, .. } = node;
@@ -137,7 +137,7 @@ impl Graph {
             let outputs = outputs.into_iter().enumerate().map(|(place, Output { name, unread })| StageOutput {
                 name,
                 unread,
-                readers: all_inputs.iter().filter(|&&input| input == (index, place)).count(),
+                readers: (0..all_inputs.len()).filter(|&reader| all_inputs[reader].contains(&(index, place))).collect(),
             });
             Stage { name: name.into(), action, is_relay, preparations, inputs, outputs: outputs.collect(), metrics }
         });

@@ -35,9 +35,6 @@ pub trait Transform: Send + Sync {
 /// It stops where [`Batch::is_full_before`] says so. What it has made goes down the flow and is freed, and it is then
 /// called with the rest.
 pub trait Expansion: Send + Sync {
-    /// If so, messages that are still bytes are first parsed as JSON.
-    fn needs_records(&self) -> bool;
-
     /// Attributes that it sets on `input` go to `failure` too.
     fn apply<'a>(
         &'a self,

@@ -49,10 +49,6 @@ pub(crate) struct Decompress {
 }
 
 impl Expansion for Decompress {
-    fn needs_records(&self) -> bool {
-        false
-    }
-
     fn apply<'a>(
         &'a self,
         batch: &'a mut Batch,

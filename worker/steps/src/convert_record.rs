@@ -9,10 +9,6 @@ pub(crate) struct ConvertRecord {
 }
 
 impl Expansion for ConvertRecord {
-    fn needs_records(&self) -> bool {
-        false
-    }
-
     fn apply<'a>(
         &'a self,
         batch: &'a mut Batch,
@@ -43,7 +39,6 @@ fn write(writer: &Writer, arena: &mut Arena, input: &Messages, records: Records,
     let (mut list, mut counts, mut values, mut text) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let places: Vec<usize> = (0..records.len()).collect();
     for group in places.chunk_by(|&one, &next| !keeps_parts && parent_of(one) == parent_of(next)) {
-        let whole = if keeps_parts { records.list[group[0]] } else { input.list[parent_of(group[0])] };
         values.clear();
         values.extend(group.iter().filter_map(|&place| records.list[place].content.record()));
         text.clear();
@@ -53,6 +48,9 @@ fn write(writer: &Writer, arena: &mut Arena, input: &Messages, records: Records,
             _ => writing.write_document(arena, &values, &mut text),
         };
         let count = values.len() - left_out.len();
+        let first_written = left_out.iter().zip(0..).take_while(|((place, _), first)| place == first).count();
+        let part = records.list[group[first_written.min(group.len() - 1)]];
+        let whole = if keeps_parts { part } else { input.list[parent_of(group[0])].in_place_of(part) };
         left_out.into_iter().for_each(|(place, error)| unwritten.add(group[place], error));
         list.push(match values[..] {
             [] => whole,

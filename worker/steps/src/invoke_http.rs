@@ -136,10 +136,6 @@ fn quote(inserted: Inserted, url: &mut Vec<u8>) -> Result<(), EvaluationError> {
 }
 
 impl Expansion for InvokeHttp {
-    fn needs_records(&self) -> bool {
-        false
-    }
-
     fn apply<'a>(
         &'a self,
         batch: &'a mut Batch,

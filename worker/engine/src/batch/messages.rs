@@ -2,6 +2,7 @@
 
 use weirline_record::{Span, Value};
 
+use super::rank::Rank;
 use super::{Attributes, Column};
 
 /// The tag is a word, so that a record is always copied in aligned pieces.
@@ -30,9 +31,7 @@ pub struct Message {
     pub whole: u32,
     /// What a failure takes along: the bytes as they were received, null for a tombstone, or a record that has no bytes.
     pub(crate) original: Value,
-    /// Its place in the intake, and then among its siblings at each split, all counted from 1.
-    /// Sorting by it restores the lane's order where branches rejoin.
-    pub(super) rank: [u32; 4],
+    pub(super) rank: Rank,
 }
 
 impl Message {
@@ -51,20 +50,22 @@ impl Message {
         Message { content, original, ..self }
     }
 
+    /// For a message that is put together again from its parts, of which `part` is one.
+    pub fn in_place_of(self, part: Message) -> Message {
+        Message { rank: part.rank, ..self }
+    }
+
     pub(crate) fn original_bytes(&self) -> Option<Span> {
         if let Value::Bytes(bytes) = self.original { Some(bytes) } else { None }
     }
 
     pub(crate) fn has_same_original(&self, other: &Message) -> bool {
-        self.rank[0] == other.rank[0] && self.original == other.original
+        self.rank.place() == other.rank.place() && self.original == other.original
     }
 
     /// One of several messages that this one is split into.
-    pub fn part(mut self, index: usize, content: Content) -> Message {
-        if let Some(level) = self.rank.iter_mut().find(|level| **level == 0) {
-            *level = index as u32 + 1;
-        }
-        self.with(content)
+    pub fn part(self, index: usize, content: Content) -> Message {
+        Message { content, rank: self.rank.then(index), ..self }
     }
 
     pub fn parts(self, records: &[Value]) -> impl Iterator<Item = Message> {
@@ -105,7 +106,7 @@ impl Messages {
             row,
             whole: row,
             original: original.map_or(Value::Null, Value::Bytes),
-            rank: [row + 1, 0, 0, 0],
+            rank: Rank::new(row),
         }));
         self.attributes.rows = self.list.len();
     }
@@ -144,7 +145,11 @@ impl Messages {
         Column::PerRow(rows.into())
     }
 
-    /// Where several branches carry one message, its copies follow the order of `branches`.
+    /// For one of several lists that may each have a copy of a message.
+    pub(crate) fn fork(&mut self, branch: usize) {
+        self.list.iter_mut().for_each(|message| message.rank = message.rank.then(branch));
+    }
+
     pub(crate) fn join(branches: impl IntoIterator<Item = Messages>) -> Messages {
         let mut branches: Vec<Messages> = branches.into_iter().filter(|branch| !branch.is_empty()).collect();
         if branches.len() <= 1 {

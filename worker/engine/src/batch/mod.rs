@@ -4,6 +4,7 @@ mod attributes;
 mod evaluate;
 mod intake;
 mod messages;
+mod rank;
 mod read;
 mod shared;
 

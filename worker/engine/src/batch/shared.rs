@@ -5,6 +5,7 @@ use std::sync::Arc;
 use weirline_record::{Arena, Mark};
 
 use super::Message;
+use super::rank::Rank;
 
 /// What an expansion may add to a batch before that goes on.
 const ROUND_BYTES: usize = 2 << 20;
@@ -30,10 +31,9 @@ impl Batch {
     /// Whether an [`Expansion`](crate::Expansion) should leave the messages from `index` on for later.
     #[inline]
     pub fn is_full_before(&self, list: &[Message], index: usize) -> bool {
-        let levels = if self.keeps_wholes { ..1 } else { ..list[index].rank.len() };
-        self.arena.growth(self.mark) > ROUND_BYTES
-            && index > 0
-            && list[index - 1].rank[levels] != list[index].rank[levels]
+        let are_apart =
+            |one: Rank, next: Rank| if self.keeps_wholes { one.place() != next.place() } else { one != next };
+        self.arena.growth(self.mark) > ROUND_BYTES && index > 0 && are_apart(list[index - 1].rank, list[index].rank)
     }
 
     /// Makes the message a whole of its own, apart from its siblings.

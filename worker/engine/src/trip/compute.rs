@@ -10,21 +10,11 @@ use crate::graph::{Action, Unread};
 use crate::{Column, Failures, Messages, ORIGIN_ATTRIBUTES, read_records};
 
 impl Trip<'_> {
-    pub(super) fn gather(&mut self, index: usize) -> Messages {
-        let entering = self.entering(index, None);
-        let inputs = self.stages[index].inputs.iter().filter_map(|&(from, output)| {
-            let (messages, readers) = self.outputs[from].get_mut(output)?;
-            *readers -= 1;
-            Some(if *readers == 0 { std::mem::take(messages) } else { messages.clone() })
-        });
-        Messages::join(inputs.chain(entering))
-    }
-
     pub(super) fn compute(&mut self) {
         let (index, input, turn) = self.take_next();
         let (stage, started, mut failures) = (&self.stages[index], Instant::now(), Failures::default());
         if input.is_empty() {
-            return self.emit_nothing(index);
+            return;
         }
         match (&stage.action, turn) {
             _ if index == self.source.route.source => {
@@ -63,45 +53,46 @@ impl Trip<'_> {
         (messages, taken)
     }
 
-    pub(super) fn read_json(&mut self, is_needed: bool, input: Messages, failures: &mut Failures) -> Messages {
+    fn read_json(&mut self, is_needed: bool, input: Messages, failures: &mut Failures) -> Messages {
         if is_needed { read_records(&Reader::Json, &mut self.batch, input, failures).messages } else { input }
-    }
-
-    pub(super) fn emit_nothing(&mut self, index: usize) {
-        if !self.entrances.is_empty() {
-            let outputs = vec![Messages::default(); self.stages[index].outputs.len() - 1];
-            self.emit(index, Failures::default(), &Messages::default(), outputs);
-        }
     }
 
     pub(super) fn emit(&mut self, index: usize, failures: Failures, input: &Messages, mut outputs: Vec<Messages>) {
         let stage = &self.stages[index];
         outputs.insert(FAILURE, failures.into_messages(&mut self.batch.arena, &stage.name, input));
         assert!(outputs.len() == stage.outputs.len() && outputs.len() > SUCCESS, "a step fills each of its outputs");
+        let may_copy = stage.outputs[SUCCESS..].iter().filter(|output| !output.readers.is_empty()).count() > 1;
         for (place, (mut messages, output)) in outputs.into_iter().zip(&stage.outputs).enumerate() {
+            if may_copy && place != FAILURE {
+                messages.fork(place - SUCCESS);
+            }
             if std::mem::take(&mut messages.are_renewed) {
                 ORIGIN_ATTRIBUTES.iter().for_each(|name| messages.attributes.remove(|known| known == *name));
                 let entrance: Value = self.batch.arena.text(format!("{}.{}", stage.name, output.name));
                 messages.attributes.set(REPLAY_AT, Column::Constant(entrance));
                 self.keeps_containers = true;
             }
-            if let Some(entering) = self.entering(index, Some(place)) {
-                messages = Messages::join([messages, entering]);
+            self.pass_on(index, place, messages);
+        }
+    }
+
+    pub(super) fn pass_on(&mut self, index: usize, place: usize, messages: Messages) {
+        let (stage, count) = (&self.stages[index], messages.len() as u64);
+        stage.metrics.sent[place].inc_by(count);
+        match (&stage.outputs[place].readers[..], stage.outputs[place].unread) {
+            _ if count == 0 => {}
+            ([], Unread::DeadLetters) => self.dead.push((index, messages)),
+            ([], Unread::Dropped) => stage.metrics.dropped.inc_by(count),
+            ([], Unread::Delivered) => {}
+            ([only], _) => self.inboxes[*only].push(messages),
+            (readers, _) => {
+                for (branch, (reader, mut copy)) in
+                    readers.iter().zip(std::iter::repeat_n(messages, readers.len())).enumerate()
+                {
+                    copy.fork(branch);
+                    self.inboxes[*reader].push(copy);
+                }
             }
-            stage.metrics.sent[place].inc_by(messages.len() as u64);
-            let kept = match (output.readers, output.unread) {
-                (1.., _) => messages,
-                (0, Unread::DeadLetters) if !messages.is_empty() => {
-                    self.dead.push((index, messages));
-                    Messages::default()
-                }
-                (0, Unread::Dropped) => {
-                    stage.metrics.dropped.inc_by(messages.len() as u64);
-                    Messages::default()
-                }
-                _ => Messages::default(),
-            };
-            self.outputs[index].push((kept, output.readers));
         }
     }
 }

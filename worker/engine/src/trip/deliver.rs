@@ -24,7 +24,7 @@ impl Trip<'_> {
         let stage = &self.stages[index];
         let Delivery { bytes, confirmed, mut held } = sink.prepare(&mut self.batch, &input, &mut failures, turn);
         self.held_bytes += bytes + size_of_val(&*input.list);
-        let awaited = held.take_if(|_| stage.outputs[SUCCESS].readers > 0 && !stage.is_relay);
+        let awaited = held.take_if(|_| !stage.outputs[SUCCESS].readers.is_empty() && !stage.is_relay);
         self.sending[index] = Some(Sending { input, failures, held, is_awaited: awaited.is_some() });
         self.deliveries.push(Box::pin(async move {
             match (confirmed.await, awaited) {

@@ -11,11 +11,6 @@ use crate::{Column, Failures, Messages};
 /// A stage, and one of its outputs or else its input.
 type Port = (usize, Option<usize>);
 
-pub(super) struct Entrance {
-    pub port: Port,
-    pub messages: Messages,
-}
-
 impl Trip<'_> {
     pub(super) fn receive(&mut self, mut messages: Messages, refusals: Failures) {
         let (source, arena) = (self.source.route.source, &mut self.batch.arena);
@@ -29,17 +24,19 @@ impl Trip<'_> {
         let mut refused = Failures::default();
         refused.take_from(arena, &mut messages, refusals);
         let refused = refused.into_messages(arena, &stage.name, &messages);
-        if !refused.is_empty() {
-            self.entrances.push(Entrance { port: (source, Some(FAILURE)), messages: refused });
-        }
+        self.pass_on(source, FAILURE, refused);
         if let Some(places) = messages.attributes.column(REPLAY_AT.as_bytes()).filter(|_| self.ticket.is_replay) {
             let mut lists = BTreeMap::<Port, Vec<_>>::new();
             messages.list.retain(|message| {
                 let port = self.find_port(&self.batch.arena.to_text(*places.get(message.row)));
                 port.map(|port| lists.entry(port).or_default().push(*message)).is_none()
             });
-            self.entrances
-                .extend(lists.into_iter().map(|(port, list)| Entrance { port, messages: messages.derive(list) }));
+            for ((index, output), list) in lists {
+                match output {
+                    Some(place) => self.pass_on(index, place, messages.derive(list)),
+                    None => self.inboxes[index].push(messages.derive(list)),
+                }
+            }
         }
         self.input = Some(messages);
     }
@@ -55,10 +52,5 @@ impl Trip<'_> {
                 Some((index, Some(self.stages[index].outputs.iter().position(|known| known.name == output)?)))
             }
         }
-    }
-
-    pub(super) fn entering(&mut self, stage: usize, output: Option<usize>) -> Option<Messages> {
-        let place = self.entrances.iter().position(|entrance| entrance.port == (stage, output))?;
-        Some(self.entrances.swap_remove(place).messages)
     }
 }

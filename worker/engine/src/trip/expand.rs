@@ -7,7 +7,6 @@ use std::time::Instant;
 use weirline_record::Mark;
 
 use super::Trip;
-use super::entrance::Entrance;
 use crate::graph::Action;
 use crate::{Failures, Messages, Progress, Turn};
 
@@ -15,8 +14,7 @@ use crate::{Failures, Messages, Progress, Turn};
 pub(super) struct Rest<'a> {
     ahead: &'a [usize],
     input: Messages,
-    outputs: Vec<Vec<(Messages, usize)>>,
-    entrances: Vec<Entrance>,
+    inboxes: Vec<Vec<Messages>>,
     mark: Mark,
     time_millis: i64,
     held_bytes: usize,
@@ -26,30 +24,20 @@ impl Trip<'_> {
     /// No delivery may be under way.
     pub(super) async fn expand(&mut self) {
         let (ahead, time_millis, held_bytes) = (self.ahead, self.batch.time_millis, self.held_bytes);
-        let (index, input, turn) = self.take_next();
+        let (index, mut input, turn) = self.take_next();
         let (stage, turn) = (&self.stages[index], turn.expect("an expansion takes turns"));
-        let (count, mut failures) = (input.len(), Failures::default());
-        let needs_records = matches!(&stage.action, Action::Expansion(expansion) if expansion.needs_records());
-        let mut input = self.watch(index, |trip| trip.read_json(needs_records, input, &mut failures));
-        let (mut later, mark) = (input.clone(), self.batch.arena.mark());
+        let (mut later, mut failures, mark) = (input.clone(), Failures::default(), self.batch.arena.mark());
         self.batch.mark = mark;
 
         let Progress { outputs, taken } = self.run_expansion(index, &mut input, &mut failures, &turn).await;
         later.list.drain(..taken);
         if index != self.source.route.source {
-            stage.metrics.received.inc_by(count.saturating_sub(later.len()) as u64);
+            stage.metrics.received.inc_by(taken as u64);
         }
         if let Some(&first) = later.list.first() {
-            let split = |messages: &mut Messages| messages.split_off(first);
-            let entrances =
-                self.entrances.iter_mut().map(|it| Entrance { port: it.port, messages: split(&mut it.messages) });
-            let entrances = entrances.collect();
-            let outputs = self
-                .outputs
-                .iter_mut()
-                .map(|outputs| outputs.iter_mut().map(|(messages, readers)| (split(messages), *readers)).collect());
-            let outputs = outputs.collect();
-            self.rests.push(Rest { ahead, input: later, outputs, entrances, mark, time_millis, held_bytes });
+            let split = |inbox: &mut Vec<Messages>| inbox.iter_mut().map(|it| it.split_off(first)).collect();
+            let inboxes = self.inboxes.iter_mut().map(split).collect();
+            self.rests.push(Rest { ahead, input: later, inboxes, mark, time_millis, held_bytes });
             self.ticket.turns[index] = Some(turn.clone());
         }
         self.emit(index, failures, &input, outputs);
@@ -71,7 +59,9 @@ impl Trip<'_> {
             return Progress { outputs: vec![Messages::default(); stage.outputs.len() - 1], taken: 0 };
         }
         let Action::Expansion(expansion) = &stage.action else {
-            let (records, taken) = self.watch(index, |trip| trip.read_source(index, std::mem::take(input), failures));
+            let started = Instant::now();
+            let (records, taken) = watch.during(work, || self.read_source(index, std::mem::take(input), failures));
+            stage.metrics.busy_seconds.inc_by(started.elapsed().as_secs_f64());
             return Progress { outputs: vec![records], taken };
         };
         let mut running = expansion.apply(&mut self.batch, input, failures, turn);
@@ -84,18 +74,11 @@ impl Trip<'_> {
         .await
     }
 
-    fn watch<T>(&mut self, index: usize, compute: impl FnOnce(&mut Self) -> T) -> T {
-        let started = Instant::now();
-        let computed = self.source.flow.crash_watch.during(self.ticket.work, || compute(self));
-        self.stages[index].metrics.busy_seconds.inc_by(started.elapsed().as_secs_f64());
-        computed
-    }
-
     pub(super) fn start_next_round(&mut self) -> bool {
         let Some(rest) = self.rests.pop() else { return false };
         self.batch.arena.rewind(rest.mark);
-        (self.ahead, self.input, self.outputs) = (rest.ahead, Some(rest.input), rest.outputs);
-        (self.entrances, self.batch.time_millis, self.held_bytes) = (rest.entrances, rest.time_millis, rest.held_bytes);
+        (self.ahead, self.input, self.inboxes) = (rest.ahead, Some(rest.input), rest.inboxes);
+        (self.batch.time_millis, self.held_bytes) = (rest.time_millis, rest.held_bytes);
         true
     }
 }

@@ -13,7 +13,6 @@ use futures::stream::FuturesUnordered;
 use weirline_repository::Work;
 
 use self::deliver::Sending;
-use self::entrance::Entrance;
 use self::expand::Rest;
 use crate::context::SourceState;
 use crate::graph::{Action, Stage};
@@ -47,9 +46,8 @@ struct Trip<'a> {
     is_prepared: bool,
     /// Whether the source has done its reader's work.
     is_read: bool,
-    /// For each stage that has run and each of its outputs: the messages, and how many inputs have yet to take them.
-    outputs: Vec<Vec<(Messages, usize)>>,
-    entrances: Vec<Entrance>,
+    /// For each stage, what has come for it.
+    inboxes: Vec<Vec<Messages>>,
     /// For each sink whose delivery has not ended.
     sending: Vec<Option<Sending>>,
     deliveries: FuturesUnordered<BoxFuture<'static, (usize, anyhow::Result<Failures>)>>,
@@ -73,8 +71,7 @@ pub(crate) async fn carry(source: &SourceState, intake: Intake, ticket: Ticket) 
         input: None,
         is_prepared: false,
         is_read,
-        outputs: route.stages.iter().map(|_| Vec::new()).collect(),
-        entrances: Vec::new(),
+        inboxes: route.stages.iter().map(|_| Vec::new()).collect(),
         sending: route.stages.iter().map(|_| None).collect(),
         deliveries: FuturesUnordered::new(),
         rests: Vec::new(),
@@ -138,7 +135,7 @@ impl Trip<'_> {
             return false;
         }
         if self.input.is_none() {
-            self.input = Some(self.gather(index));
+            self.input = Some(Messages::join(std::mem::take(&mut self.inboxes[index])));
         }
         self.is_prepared = self.is_prepared || self.waits().is_empty();
         self.is_prepared && !self.stages[index].expands()

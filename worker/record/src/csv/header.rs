@@ -7,7 +7,7 @@ use super::row::{Row, Syntax, break_length, line_length};
 use super::{Dialect, Error};
 use crate::BYTE_ORDER_MARK;
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 const MAX_TITLE_ROWS: usize = 10;
 pub(super) const MAX_COLUMNS: usize = 20_000;
 

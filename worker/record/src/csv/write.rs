@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
+use super::header::{MAX_COLUMNS, SEPARATORS};
 use super::{Charset, Error};
 use crate::scan::until;
 use crate::{Arena, Shape, ShapeMap, UnknownFields, Value};
@@ -68,7 +69,7 @@ impl Output {
         if style.has_header {
             for (place, name) in names.iter().enumerate() {
                 row.extend((place > 0).then_some(style.separator));
-                style.write_text(name, &mut row);
+                style.write_text(name, names.len() == 1, &mut row);
             }
             row.extend_from_slice(style.line_break);
         }
@@ -78,10 +79,12 @@ impl Output {
 
 impl Style {
     #[inline]
-    fn write_text(&self, text: &[u8], out: &mut Vec<u8>) {
+    fn write_text(&self, text: &[u8], is_alone: bool, out: &mut Vec<u8>) {
         let is_formula = self.guards_formulas && is_formula(text);
         let needs_quotes = self.quotes_all
             || is_formula
+            // With one column, a reader could take any of these for the separator.
+            || is_alone && (until(text, SEPARATORS) < text.len() || text.starts_with(b" "))
             || until(text, [self.separator, self.quote, b'\n', b'\r']) < text.len()
             || text == self.null.as_bytes() && (self.quotes_empty_text || !text.is_empty());
         if !needs_quotes {
@@ -157,11 +160,11 @@ impl<'a> Printer<'a> {
             out.extend((column > 0).then_some(style.separator));
             match place.map_or(Value::Null, |place| values[place]) {
                 Value::Null => out.extend_from_slice(style.null.as_bytes()),
-                Value::Text(text) | Value::Number(text) => style.write_text(arena.bytes(text), out),
+                Value::Text(text) | Value::Number(text) => style.write_text(arena.bytes(text), places.len() == 1, out),
                 other => {
                     self.text.clear();
                     arena.write_text(other, &mut self.text);
-                    style.write_text(&self.text, out);
+                    style.write_text(&self.text, places.len() == 1, out);
                 }
             }
         }
@@ -185,7 +188,7 @@ impl<'a> Printer<'a> {
 fn names_of(arena: &Arena, shapes: &[Shape]) -> Names {
     let (keys, mut seen) = (shapes.iter().flat_map(|&shape| arena.keys(shape)), HashSet::default());
     let distinct = keys.map(|&key| arena.bytes(key)).filter(|key| seen.insert(*key));
-    distinct.take(super::header::MAX_COLUMNS).map(Vec::from).collect()
+    distinct.take(MAX_COLUMNS).map(Vec::from).collect()
 }
 
 fn find_places(arena: &Arena, names: &Names, shape: Shape, unknown_fields: UnknownFields) -> Places {
