@@ -6,10 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use weirline_tests::{Flow, HBase, Kafka, output_of, peer, root};
 
-use crate::Options;
 use crate::measure::{Sample, figure_before, measure};
 use crate::nifi::NiFi;
 use crate::report::{Engine, compare};
+use crate::{Options, payments};
 
 const TOPIC: &str = "payments";
 
@@ -42,6 +42,10 @@ pub fn run(options: &Options) {
     compare(&format!("Kafka to HBase, {records} payments"), engines, options);
 }
 
+pub fn flow_text() -> String {
+    fs::read_to_string(root().join("benches/flows/kafka-to-hbase.yaml")).unwrap()
+}
+
 impl Bench {
     /// Every run must leave the same rows, as HBase's own client reads them.
     fn with_new_table(&self, run: impl FnOnce(&str) -> Sample) -> Sample {
@@ -60,11 +64,10 @@ impl Bench {
     }
 
     fn weirline(&self, table: &str) -> Sample {
-        let read = |path| fs::read_to_string(root().join("benches").join(path)).unwrap();
-        let flow = Flow::new(&read("flows/kafka-to-hbase.yaml")).with_kafka(&self.kafka).with_hbase(&self.hbase);
-        let flow = flow.with(format!("--param=schema={}", read("peers/payment.avsc"))).with("--once");
+        let flow = Flow::new(&flow_text()).with_kafka(&self.kafka).with_hbase(&self.hbase);
+        let flow = flow.with(format!("--param=schema={}", payments::SCHEMA)).with("--once");
         let flow = flow.with(format!("--param=group={table}")).with(format!("--param=table={table}"));
-        measure(&flow.run_command(), self.records).0
+        measure(&flow.run_command(), None, self.records).0
     }
 
     /// The rate is the peer's own figure, which leaves out its start and warm-up.
@@ -72,7 +75,8 @@ impl Bench {
         let records = self.records.to_string();
         let command =
             peer(&["KafkaToHBase", &self.kafka.address, TOPIC, &records, style, &self.hbase.zookeeper, table]);
-        let (whole, printed) = measure(&command, self.records);
+        let (whole, printed) = measure(&command, None, self.records);
+        let printed = String::from_utf8_lossy(&printed.stdout);
         Sample { records_per_cpu_second: figure_before(&printed, "read per CPU second"), ..whole }
     }
 }

@@ -11,13 +11,22 @@ pub struct NiFi {
     build: PathBuf,
     /// NiFi 2 needs Java 21.
     recent_java: Option<PathBuf>,
+    java_options: Option<&'static str>,
 }
 
 impl NiFi {
     pub fn find(cache: &Path) -> NiFi {
         let installed = std::fs::read_dir("/usr/lib/jvm").into_iter().flatten().flatten().map(|entry| entry.path());
         let mut homes = std::env::var_os("JAVA_HOME").map(PathBuf::from).into_iter().chain(installed);
-        NiFi { build: cache.join("nifi"), recent_java: homes.find(|home| java_version(home) >= Some(21)) }
+        NiFi {
+            build: cache.join("nifi"),
+            recent_java: homes.find(|home| java_version(home) >= Some(21)),
+            java_options: None,
+        }
+    }
+
+    pub fn with_options(self, options: &'static str) -> NiFi {
+        NiFi { java_options: Some(options), ..self }
     }
 
     fn release(&self) -> &str {
@@ -44,6 +53,7 @@ impl NiFi {
             topic,
             &records.to_string(),
         ]);
+        command.envs(self.java_options.map(|options| ("JAVA_OPTS", options)));
         let printed = output_of(command.envs(self.recent_java.iter().map(|home| ("JAVA_HOME", home))), "");
         let records_per_cpu_second = figure_before(&printed, "read per CPU second");
         Sample { records_per_cpu_second, wall_seconds: None, memory_mib: figure_before(&printed, "MiB") }

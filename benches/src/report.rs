@@ -18,7 +18,7 @@ impl<'a> Engine<'a> {
 
 /// Weirline is the first engine. The runs are interleaved, so that a change in the machine's load hits all alike.
 pub fn compare(title: &str, mut engines: Vec<Engine>, options: &Options) {
-    engines.retain(|engine| !options.without.iter().any(|part| engine.name.contains(part)));
+    engines.retain(|engine| options.wants(&engine.name));
     let mut samples = vec![Vec::new(); engines.len()];
     for run in 1..=options.runs {
         for (engine, samples) in engines.iter().zip(&mut samples) {
@@ -40,7 +40,7 @@ pub fn compare(title: &str, mut engines: Vec<Engine>, options: &Options) {
         let memory = samples.iter().map(|sample| sample.memory_mib).fold(0.0, f64::max);
         let (rate, target) = (median(&rates), engine.target.map(|target| format!("{target}x")).unwrap_or_default());
         println!(
-            "| {} | {} | {range} | {wall} | {memory:.0} MiB | {:.1}x | {target} |",
+            "| {} | {} | {range} | {wall} | {memory:.0} MiB | {:.2}x | {target} |",
             engine.name,
             thousands(rate),
             ours / rate
@@ -48,17 +48,17 @@ pub fn compare(title: &str, mut engines: Vec<Engine>, options: &Options) {
     }
 }
 
-fn sorted(figures: impl Iterator<Item = f64>) -> Vec<f64> {
+pub fn sorted(figures: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut figures: Vec<f64> = figures.collect();
     figures.sort_by(f64::total_cmp);
     figures
 }
 
-fn median(sorted: &[f64]) -> f64 {
+pub fn median(sorted: &[f64]) -> f64 {
     (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
 }
 
-fn thousands(rate: f64) -> String {
+pub fn thousands(rate: f64) -> String {
     match (rate / 1000.0).round() as u64 {
         count @ 1000.. => format!("{},{:03},000", count / 1000, count % 1000),
         count => format!("{count},000"),

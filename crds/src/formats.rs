@@ -127,7 +127,7 @@ pub struct CsvReader {
     pub escape: Option<String>,
     /// Drops spaces around fields. By default it does so if the header has a space after each separator.
     pub trim: Option<bool>,
-    /// Lines to pass over at the start.
+    /// Lines to pass over at the start. By default, a title above the header is recognised.
     pub skip_lines: Option<u16>,
     /// What stands for null, when it has no quotes.
     pub null_text: Option<String>,

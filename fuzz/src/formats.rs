@@ -5,7 +5,8 @@ use std::sync::{Arc, LazyLock};
 use weirline_record::avro::{Input, Origin, Schema};
 use weirline_record::{Arena, Limits, Outcome, Reader, Sequel, Stream, Value, Writer, csv, json, syslog};
 
-static SCHEMA: LazyLock<Arc<Schema>> = LazyLock::new(|| Schema::parse(include_str!("../seeds/record.avsc")).unwrap().into());
+static SCHEMA: LazyLock<Arc<Schema>> =
+    LazyLock::new(|| Schema::parse(include_str!("../seeds/record.avsc")).unwrap().into());
 
 pub fn json(input: &[u8]) {
     for text in read(&Reader::Json, input) {
@@ -49,7 +50,8 @@ fn read(reader: &Reader, input: &[u8]) -> Vec<Vec<u8>> {
     let mut arena = Arena::default();
     let (message, mut reading) = (arena.store(input), reader.start(&mut arena));
     let Ok(only) = reading.read(&mut arena, message, Default::default) else { return Vec::new() };
-    let others = reading.items.iter().filter_map(|item| if let Outcome::Record(it) = item.outcome { Some(it) } else { None });
+    let others =
+        reading.items.iter().filter_map(|item| if let Outcome::Record(it) = item.outcome { Some(it) } else { None });
     only.into_iter().chain(others).take(100).map(|record| written(&arena, record)).collect()
 }
 
@@ -64,7 +66,9 @@ fn stream(reader: &Reader, input: &[u8], piece_bytes: usize) -> Vec<(u64, Vec<u8
             let span = arena.store(&pending);
             let used = stream.read(&mut arena, span, sequel, &mut items);
             let items = items.iter().take(100);
-            found.extend(items.map(|it| (it.line, arena.bytes(it.bytes).into(), matches!(it.outcome, Outcome::Record(_)))));
+            found.extend(
+                items.map(|it| (it.line, arena.bytes(it.bytes).into(), matches!(it.outcome, Outcome::Record(_)))),
+            );
             if pending.drain(..used).len() == 0 {
                 break;
             }

@@ -34,14 +34,22 @@ fn attributes_in(data: &[u8]) -> BTreeMap<String, String> {
     let mut arena = Arena::default();
     let object = json::parse_bytes(&mut arena, data).ok().and_then(Value::as_object);
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    object.into_iter().flat_map(|object| arena.fields(object)).map(|(name, it)| (text(name), text(&arena.to_text(it)))).collect()
+    object
+        .into_iter()
+        .flat_map(|object| arena.fields(object))
+        .map(|(name, it)| (text(name), text(&arena.to_text(it))))
+        .collect()
 }
 
 pub fn record_path(input: &[u8]) {
     with_record(input, |text, arena, record| {
         let path = RecordPath::parse(text).ok()?;
         let selected = *path.selector().select(arena, record).ok()?.first()?;
-        if path.is_updatable() { path.updater().set_from(arena, record, &mut path.selector()).ok() } else { Some(selected) }
+        if path.is_updatable() {
+            path.updater().set_from(arena, record, &mut path.selector()).ok()
+        } else {
+            Some(selected)
+        }
     });
 }
 

@@ -477,7 +477,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -622,7 +624,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -972,7 +976,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -1349,7 +1355,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -1603,7 +1611,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -1879,7 +1889,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -2148,7 +2160,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -2383,7 +2397,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -3013,7 +3029,9 @@ spec:
                                   nullable: true
                                   type: string
                                 skipLines:
-                                  description: Lines to pass over at the start.
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
                                   maximum: 65535.0
                                   minimum: 0.0
                                   nullable: true
@@ -3251,8 +3269,8 @@ spec:
                       type: object
                     writeStdout:
                       description: >-
-                        Prints each message, and a newline after it. A writer that has a header or an
-                        array makes one document of them all.
+                        Prints each message, and a newline after it unless it is Avro. A writer that
+                        has a header or an array makes one document of them all.
                       properties:
                         writer:
                           nullable: true

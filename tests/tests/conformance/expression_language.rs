@@ -5,7 +5,8 @@ use weirline_expression::Expression;
 
 use crate::cases::{Case, check_public, check_reference, equals_expected};
 
-const PARAMETER: &str = "a flow's parameters are filled in as text, before any expression is parsed";
+const PARAMETER: &str =
+    "the plan fills in a flow's parameters before any expression is parsed, which an end-to-end test covers";
 const STATE: &str = "no step keeps state, so `getStateValue` is refused";
 const EXCEPTIONS: &[(&str, &str)] = &[
     ("testParameterReference/L436", PARAMETER),

@@ -4,9 +4,10 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Barrier, Mutex};
+use std::time::Duration;
 use std::{fs, thread};
 
-use weirline_tests::{Authority, Flow, has_tool, require};
+use weirline_tests::{Authority, Flow, has_tool, require, send};
 
 const READ: &str = "name: read, readStdin: {}";
 const KEY: &str = "name: key, dropOutputs: [unmatched], extractText: {attributes: {key: '.*'}}";
@@ -69,7 +70,7 @@ fn busy_and_broken_servers_are_tried_again_and_a_refusal_fails_its_message() {
     let expected = [
         "the server answered 404 Not Found: no such thing",
         "the response is larger than 1000 bytes",
-        "the URL: `.` and `..` cannot be inserted",
+        "the URL: a segment of the path would be empty, `.` or `..`",
     ];
     assert_eq!(flow.dead_letter_reasons(), expected);
     assert_eq!(flow.dead_letters()[0]["attributes"]["invokehttp.status.code"], "404");
@@ -120,4 +121,20 @@ fn tls_is_checked_and_the_login_is_sent_but_not_logged() {
     trusting.run_once("{}").lines(0);
     worker.wait_for("the request", |metrics| metrics.succeeded("print") == 1);
     assert_eq!(worker.stop(), "{} Basic YW5uOmh1bnRlcjI= application/json\n");
+}
+
+#[test]
+fn a_stop_under_a_backlog_repeats_no_request() {
+    let asked = Arc::new(AtomicUsize::new(0));
+    let counted = asked.clone();
+    let (port, _) = serve(move |target| {
+        thread::sleep(Duration::from_millis(50));
+        counted.fetch_add(1, SeqCst);
+        (200, target.into())
+    });
+    let flow = Flow::of(&["name: in, listenTcp: {port: 5140}", KEY, &get(port, ""), PRINT]);
+    let worker = flow.start();
+    send(flow.listener(), (0..50_000).map(|number| format!("{number}\n")).collect::<String>());
+    worker.wait_for("some responses", |metrics| metrics.succeeded("print") > 200);
+    assert_eq!(worker.stop().lines().count(), asked.load(SeqCst));
 }

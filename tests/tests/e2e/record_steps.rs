@@ -76,3 +76,30 @@ fn a_parameter_within_an_expression_is_text() {
     let flow = Flow::of(&[READ, &format!("name: r, replaceText: {{replacement: \"{text}\"}}"), PRINT]);
     assert_eq!(flow.with("--param=p=it's").run_once("x").lines(0), ["IT'S 1it's 1<it's> it's"]);
 }
+
+#[test]
+fn a_whole_that_fails_is_replayed_as_a_whole_with_the_attributes_that_it_had() {
+    let steps = |sum: &str| {
+        let query = format!(
+            "name: q, dropOutputs: [unmatched], queryRecord: {{queries: {{sum: 'SELECT {sum} AS n FROM FLOWFILE'}}}}"
+        );
+        let make = r#"name: make, generate: {text: '[{"n":1},{"n":0},{"n":2}]'}"#;
+        Flow::text_of(&[make, &query, "name: print, from: [q.sum], writeStdout: {}"])
+    };
+    let flow = Flow::new(&steps("SUM(10 / n)"));
+    assert!(flow.run_once("").lines(3).is_empty());
+    flow.rewrite(&steps("COUNT(*)"));
+    flow.replay_dead_letters();
+    assert_eq!(flow.run_once("").lines(0), [r#"{"n":3}"#; 2]);
+}
+
+#[test]
+fn a_replay_does_not_update_an_attribute_twice() {
+    let steps = [READ, "name: a, updateAttribute: {attributes: {filename: '${filename}.gz'}}"];
+    let flow = Flow::of(&[&steps[..], &["name: parse, convertRecord: {}", PRINT]].concat());
+    flow.run_once("x").lines(3);
+    assert_eq!(flow.dead_letters()[0]["attributes"]["filename"], ".gz");
+    flow.rewrite(&Flow::text_of(&[&steps[..], &["name: show, replaceText: {append: '${filename}'}", PRINT]].concat()));
+    flow.replay_dead_letters();
+    assert_eq!(flow.run_once("").lines(0), ["x.gz"]);
+}

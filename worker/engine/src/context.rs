@@ -9,7 +9,8 @@ use tokio_util::sync::CancellationToken;
 use crate::budget::Account;
 use crate::engine::Flow;
 use crate::graph::Route;
-use crate::{Backoff, Intake, Lane, Metrics, Permit, RetryLimit};
+use crate::pace::Pace;
+use crate::{BATCH_MESSAGES, Backoff, Intake, Lane, Metrics, Permit, RetryLimit};
 
 #[derive(Clone)]
 pub struct SourceContext {
@@ -20,6 +21,7 @@ pub(crate) struct SourceState {
     pub flow: Arc<Flow>,
     pub route: Route,
     pub account: Account,
+    pub pace: Option<Arc<Pace>>,
     pub has_started: AtomicBool,
     /// Dead letters have been added to its replay queue.
     pub replays: Notify,
@@ -68,7 +70,16 @@ impl SourceContext {
 
     /// Waits for room in the memory budget. This is how a slow sink holds its sources back.
     pub async fn admit(&self, intake: &Intake) -> Permit {
+        if let Some(pace) = &self.inner.pace {
+            pace.room_for(intake.len()).await;
+        }
         self.inner.account.admit(intake.footprint()).await
+    }
+
+    /// The count at which a batch should close for now.
+    #[inline]
+    pub fn batch_messages(&self) -> usize {
+        self.inner.pace.as_deref().map_or(BATCH_MESSAGES, Pace::batch_messages)
     }
 
     /// For a source that cannot read its input again: admits and submits, unless a stop runs out of time first.

@@ -15,6 +15,7 @@ use weirline_repository::{CrashWatch, Repository};
 use crate::context::SourceState;
 use crate::durable::{DeadLetters, inherit_queues, replay};
 use crate::graph::Stage;
+use crate::pace::Pace;
 use crate::{Budget, Graph, Metrics, Monitor, Source, SourceContext};
 
 /// After the grace period, sources have this long to commit what was acked.
@@ -119,7 +120,8 @@ impl Engine {
             let feeding = ends.iter().filter(|(order, _)| order[1..].contains(&route.source));
             let (feeders, ended) = (feeding.map(|(_, ended)| ended.clone()).collect(), ended.clone());
             let (flow, has_started, replays) = (flow.clone(), false.into(), Notify::new());
-            let state = SourceState { flow, route, account, has_started, replays, ended, feeders };
+            let pace = route.has_slow_step().then(Pace::new);
+            let state = SourceState { flow, route, account, pace, has_started, replays, ended, feeders };
             (source, SourceContext { inner: Arc::new(state) })
         });
         Ok(Engine { sources: sources.collect(), flow, compute: ComputePool(Some(pool)) })

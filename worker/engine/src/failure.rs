@@ -2,7 +2,8 @@
 
 use weirline_record::{Arena, Value, json};
 
-use crate::{Column, Content, Messages};
+use crate::batch::REPLAY_AT;
+use crate::{Attributes, Batch, Column, Content, Message, Messages, ORIGIN_ATTRIBUTES};
 
 /// Messages that can never succeed.
 #[derive(Debug, Default)]
@@ -30,6 +31,19 @@ impl Failures {
         self.others.push(with_reasons(arena, messages, theirs.places));
         let mut has_failed = has_failed.into_iter();
         messages.list.retain(|_| has_failed.next() == Some(false));
+    }
+
+    /// Fails the records of one whole as one message, a JSON array, so that a replay brings them together again.
+    pub fn add_whole(&mut self, batch: &mut Batch, input: &Messages, whole: &[Message], reason: String) {
+        let records: Vec<Value> = whole.iter().filter_map(|message| message.content.record()).collect();
+        let array = Content::Record(Value::Array(batch.arena.array(&records)));
+        let mut one = input.derive(vec![whole[0].renewed(array)]);
+        one.attributes.remove(|name| ORIGIN_ATTRIBUTES.contains(&name));
+        let step = batch.step.clone().unwrap_or_default();
+        one.attributes.set(REPLAY_AT, Column::Constant(batch.arena.text(&*step)));
+        one.attributes = Attributes::gather(&[&one.attributes], &[(0, std::mem::take(&mut one.list[0].row))]);
+        batch.mark_entrance(&mut one, |_| true);
+        self.others.push(with_reasons(&mut batch.arena, &one, vec![(0, reason)]));
     }
 
     /// The failed messages with their original bytes, and with `failure.step` and `failure.reason`.

@@ -100,6 +100,10 @@ impl Route {
         Route { stages: stages.clone(), source, needs_wholes: order.iter().any(needs_wholes), order }
     }
 
+    pub fn has_slow_step(&self) -> bool {
+        self.order.iter().any(|&index| matches!(&self.stages[index].action, Action::Expansion(it) if it.is_slow()))
+    }
+
     pub fn name(&self) -> &str {
         &self.stages[self.source].name
     }

@@ -43,6 +43,10 @@ impl<Mark> Lane<Mark> {
         Lane { context, id, is_replay, submitted: 0, last_time_millis: 0, marks, acks, lines, abandoned }
     }
 
+    pub fn context(&self) -> &SourceContext {
+        &self.context
+    }
+
     pub fn submit(&mut self, permit: Permit, intake: Intake, mark: Mark) {
         if !self.context.inner.flow.crash_watch.suspects(self.id, &intake.positions) {
             let span = intake.positions.first().zip(intake.positions.last());
@@ -70,7 +74,9 @@ impl<Mark> Lane<Mark> {
         let (permit, mark) = whole.unzip();
         self.marks.push_back(mark);
         let turns = self.lines.iter().map(|line| line.clone().map(|line| Turn::new(line, number))).collect();
-        let ticket = Ticket { time_millis, turns, permit, ack: Ack::default(), work, is_replay: self.is_replay };
+        let stride = self.context.inner.pace.as_ref().map(|pace| pace.start(intake.len()));
+        let ticket =
+            Ticket { time_millis, turns, permit, stride, ack: Ack::default(), work, is_replay: self.is_replay };
         let (flow, acks, held) = (self.context.inner.flow.clone(), self.acks.clone(), std::mem::take(&mut intake.held));
         ticket.ack.share().then(move |outcome| match outcome {
             Ok(()) => {

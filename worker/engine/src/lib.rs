@@ -19,6 +19,7 @@ mod health;
 mod lane;
 mod metrics;
 mod monitor;
+mod pace;
 mod sequence;
 mod step;
 mod trip;

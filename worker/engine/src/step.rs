@@ -35,6 +35,11 @@ pub trait Transform: Send + Sync {
 /// It stops where [`Batch::is_full_before`] says so. What it has made goes down the flow and is freed, and it is then
 /// called with the rest.
 pub trait Expansion: Send + Sync {
+    /// Whether it asks a server about each message, which makes its sources send only as many as that keeps up with.
+    fn is_slow(&self) -> bool {
+        false
+    }
+
     /// Attributes that it sets on `input` go to `failure` too.
     fn apply<'a>(
         &'a self,

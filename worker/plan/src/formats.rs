@@ -137,6 +137,11 @@ impl Scope<'_> {
         };
         self.require(&["columns"], !has_header || reader.columns.is_empty(), "needs `header: false`");
         self.require(&["header"], has_header || !columns.is_empty(), "without one, give `columns` or a `schema`");
+        self.require(
+            &["timeZone"],
+            reader.time_zone.is_none() || reader.timestamp_format.is_some(),
+            "needs `timestampFormat`",
+        );
         let mut pattern = |setting, text: &Option<String>| {
             self.require(&[setting], text.is_none() || schema.is_some(), "needs a `schema`, or all is text");
             self.optional(setting, text.as_deref(), DatePattern::parse)
@@ -150,10 +155,10 @@ impl Scope<'_> {
             quote,
             escape: escape?.filter(|escape| *escape != quote),
             trims: reader.trim,
-            skipped_lines: reader.skip_lines.unwrap_or(0).into(),
+            skipped_lines: reader.skip_lines.map(usize::from),
             columns,
             null: reader.null_text.clone(),
-            charset: charset?,
+            charset: charset?.filter(|charset| charset.name() != "UTF-8"),
             schema,
             date_pattern: patterns.0?,
             timestamp_pattern: patterns.1?,

@@ -24,6 +24,8 @@ pub struct Arena {
     keys: Vec<Span>,
     shapes: Vec<Range<u32>>,
     shapes_by_hash: HashMap<u64, Shape>,
+    named_shapes: HashMap<(Shape, String), Shape>,
+    shape_names: HashMap<Shape, String>,
 }
 
 /// How much an arena held at one time.
@@ -178,6 +180,20 @@ impl Arena {
         Some(shape)
     }
 
+    /// The same keys, for records of a type that others with those keys must be told from.
+    pub(crate) fn named_shape(&mut self, shape: Shape, name: &str) -> Shape {
+        *self.named_shapes.entry((shape, name.into())).or_insert_with(|| {
+            let named = Shape(position(self.shapes.len()));
+            self.shapes.push(self.shapes[shape.0 as usize].clone());
+            self.shape_names.insert(named, name.into());
+            named
+        })
+    }
+
+    pub(crate) fn shape_name(&self, shape: Shape) -> Option<&str> {
+        self.shape_names.get(&shape).map(String::as_str)
+    }
+
     #[inline]
     pub(crate) fn has_keys(&self, shape: Shape, keys: &[Span]) -> bool {
         let known = self.keys(shape);
@@ -250,7 +266,10 @@ impl Arena {
         self.sources.truncate(mark.sources);
         self.keys.truncate(mark.keys);
         self.shapes.truncate(mark.shapes);
-        self.shapes_by_hash.retain(|_, shape| (shape.0 as usize) < mark.shapes);
+        let stays = |shape: &Shape| (shape.0 as usize) < mark.shapes;
+        self.shapes_by_hash.retain(|_, shape| stays(shape));
+        self.named_shapes.retain(|_, shape| stays(shape));
+        self.shape_names.retain(|shape, _| stays(shape));
     }
 
     /// An arena in which this one's scalars and spans are valid too.

@@ -102,12 +102,18 @@ impl Reader {
         let mut builder = encoding_rs_io::DecodeReaderBytesBuilder::new();
         match self {
             Reader::Avro(_) | Reader::Syslog(_) => Box::new(input),
-            _ => Box::new(builder.encoding(self.charset()).utf8_passthru(true).bom_override(true).build(input)),
+            _ => Box::new(
+                builder
+                    .encoding(self.charset())
+                    .utf8_passthru(self.charset().is_none())
+                    .bom_override(true)
+                    .build(input),
+            ),
         }
     }
 
     fn charset(&self) -> Option<&'static Encoding> {
-        if let Reader::Csv(dialect) = self { dialect.charset.filter(|charset| *charset != UTF_8) } else { None }
+        if let Reader::Csv(dialect) = self { dialect.charset } else { None }
     }
 }
 
@@ -162,7 +168,8 @@ impl Reading<'_> {
         stream.read(arena, text, Sequel::End, &mut self.items);
         self.header = stream.header().map(|header| arena.store(header));
         // A row that was taken for a header must not vanish.
-        if self.items.is_empty() && self.header.is_some() { Err(csv::Error::OnlyHeader)? } else { Ok(()) }
+        let is_only_header = matches!(self.reader, Reader::Csv(_)) && !arena.bytes(message).trim_ascii().is_empty();
+        if self.items.is_empty() && is_only_header { Err(csv::Error::OnlyHeader)? } else { Ok(()) }
     }
 
     fn to_utf8(&self, arena: &mut Arena, message: Span) -> Span {

@@ -26,7 +26,8 @@ impl Span {
     }
 }
 
-/// An ordered list of distinct keys. Within one arena, equal lists have equal shapes.
+/// An ordered list of distinct keys. Within one arena, equal lists have equal shapes, except for the records of an
+/// Avro union.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape(pub(crate) u32);
 

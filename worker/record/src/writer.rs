@@ -90,7 +90,7 @@ impl Writer {
 
     /// Whether an item is simply a message and a newline.
     pub fn is_line_by_line(&self) -> bool {
-        matches!(self, Writer::Json { is_array: false, .. } | Writer::Lines(_)) || self.is_bare()
+        matches!(self, Writer::Json { is_array: false, .. } | Writer::Lines(_))
     }
 }
 
@@ -133,7 +133,7 @@ impl Writing<'_> {
     /// A whole document of one record.
     #[inline]
     pub fn write_message(&mut self, arena: &Arena, record: Value, out: &mut Vec<u8>) -> Result<(), WriteError> {
-        if self.writer.is_line_by_line() {
+        if self.writer.is_line_by_line() || self.writer.is_bare() {
             return self.write_bare(arena, record, out);
         }
         self.write_document(arena, &[record], out).pop().map_or(Ok(()), |(_, error)| Err(error))
@@ -153,7 +153,7 @@ impl Writing<'_> {
             let (body, tail) = (self.writer.body(&items, records.len() - left_out.len(), true), self.writer.tail());
             [&head, &*body, tail].into_iter().for_each(|part| out.extend_from_slice(part));
             // A sink that ends each message with a newline would otherwise make an empty line.
-            if !matches!(self.writer, Writer::Avro(_)) || self.writer.is_bare() {
+            if !matches!(self.writer, Writer::Avro(_)) {
                 out.pop();
                 out.pop_if(|last| *last == b'\r' && matches!(self.writer, Writer::Csv(_)));
             }

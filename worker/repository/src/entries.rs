@@ -112,6 +112,9 @@ pub struct DeadLetter {
     /// `None` for a tombstone.
     #[prost(bytes = "bytes", optional, tag = "6")]
     pub content: Option<Bytes>,
+    /// Those that it had where a replay enters, if the flow has changed them since.
+    #[prost(message, repeated, tag = "7")]
+    pub replay_attributes: Vec<Attribute>,
 }
 
 impl Entry for DeadLetter {
@@ -121,7 +124,8 @@ impl Entry for DeadLetter {
 }
 
 impl From<DeadLetter> for Chunk {
-    fn from(DeadLetter { failed_millis, attributes, content, .. }: DeadLetter) -> Chunk {
+    fn from(DeadLetter { failed_millis, attributes, content, replay_attributes, .. }: DeadLetter) -> Chunk {
+        let attributes = if replay_attributes.is_empty() { attributes } else { replay_attributes };
         let is_tombstone = content.is_none();
         Chunk { received_millis: failed_millis, attributes, is_tombstone, ..Chunk::of_one(content.unwrap_or_default()) }
     }

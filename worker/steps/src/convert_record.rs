@@ -33,7 +33,7 @@ impl Expansion for ConvertRecord {
 fn write(writer: &Writer, arena: &mut Arena, input: &Messages, records: Records, failures: &mut Failures) -> Messages {
     let Records { messages: mut records, parents, .. } = records;
     let parent_of = |index: usize| parents.get(index).copied().unwrap_or(index);
-    let keeps_parts = writer.is_bare() || parents.is_empty();
+    let keeps_parts = writer.is_bare();
     let is_plain_json = matches!(writer, Writer::Json { is_array: false, is_pretty: false });
     let (mut writing, mut unwritten) = (writer.start(), Failures::default());
     let (mut list, mut counts, mut values, mut text) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());

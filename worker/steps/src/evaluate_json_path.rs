@@ -46,16 +46,7 @@ impl EvaluateJsonPath {
             let found = path.select(arena, root).map_err(in_setting("attribute", name))?;
             column.set(message, Value::Text(contents.text_of(arena, found.unwrap_or_default())));
         }
-        Ok(match (&self.content, message.content) {
-            (Some(path), _) => {
-                let found = path.select(arena, root).map_err(in_setting("path", path))?;
-                found.map(|value| contents.content_of(arena, value))
-            }
-            // It is written as the same bytes, and the next step need not parse it again.
-            (None, Content::Bytes(bytes)) if arena.json_source(root) == Some(bytes) => {
-                Some(contents.content_of(arena, root))
-            }
-            (None, content) => Some(content),
-        })
+        let Some(path) = &self.content else { return Ok(Some(message.content)) };
+        Ok(path.select(arena, root).map_err(in_setting("path", path))?.map(|value| contents.content_of(arena, value)))
     }
 }

@@ -4,7 +4,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use jiff::Timestamp;
 use tokio::time::{Interval, MissedTickBehavior};
-use weirline_engine::{BATCH_BYTES, BATCH_MESSAGES, Column, Intake, Messages, Source, SourceContext, now_millis};
+use weirline_engine::{BATCH_BYTES, Column, Intake, Messages, Source, SourceContext, now_millis};
 use weirline_plan::Schedule;
 use weirline_plan::actions::{self, Timer};
 use weirline_record::Value;
@@ -23,8 +23,8 @@ impl Source for Generate {
                 while left > 0 && !context.stopping().is_cancelled() {
                     let intake = self.make(left.min(batch_messages));
                     left -= intake.len();
-                    batch_messages =
-                        (BATCH_BYTES * intake.len() / intake.arena.footprint().max(1)).clamp(1, BATCH_MESSAGES);
+                    batch_messages = (BATCH_BYTES * intake.len() / intake.arena.footprint().max(1))
+                        .clamp(1, context.batch_messages());
                     context.submit(&mut lane, intake).await;
                     tokio::task::yield_now().await;
                 }

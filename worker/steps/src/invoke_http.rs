@@ -118,24 +118,23 @@ impl InvokeHttp {
     }
 }
 
-/// What data puts into a URL stays within its one segment or parameter.
-fn quote(inserted: Inserted, url: &mut Vec<u8>) -> Result<(), EvaluationError> {
-    match inserted {
-        Inserted { text: b"." | b"..", .. } if !url.contains(&b'?') => {
-            Err(EvaluationError::new("`.` and `..` cannot be inserted"))
+/// What data puts into a URL stays within its one segment or parameter, and cannot make that another resource's.
+fn quote(Inserted { text, function, is_first }: Inserted, url: &mut Vec<u8>) -> Result<(), EvaluationError> {
+    match text {
+        b"" | b"." | b".." if url.ends_with(b"/") && !url.contains(&b'?') => {
+            return Err(EvaluationError::new("a segment of the path would be empty, `.` or `..`"));
         }
-        Inserted { text, function, is_first } => {
-            if is_first || function == Some("urlEncode") {
-                url.extend_from_slice(text);
-            } else {
-                url.extend(percent_encode(text, RESERVED).flat_map(str::bytes));
-            }
-            Ok(())
-        }
+        _ if is_first || function == Some("urlEncode") => url.extend_from_slice(text),
+        _ => url.extend(percent_encode(text, RESERVED).flat_map(str::bytes)),
     }
+    Ok(())
 }
 
 impl Expansion for InvokeHttp {
+    fn is_slow(&self) -> bool {
+        true
+    }
+
     fn apply<'a>(
         &'a self,
         batch: &'a mut Batch,

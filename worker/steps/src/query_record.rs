@@ -35,7 +35,11 @@ impl Transform for QueryRecord {
                 }
                 Err(reason) => {
                     lists.iter_mut().zip(&lengths).for_each(|(list, length)| list.truncate(*length));
-                    (start..start + whole.len()).for_each(|index| failures.add(index, &reason));
+                    if whole.len() == 1 {
+                        failures.add(start, reason)
+                    } else {
+                        failures.add_whole(batch, input, whole, reason)
+                    }
                 }
             }
             start += whole.len();

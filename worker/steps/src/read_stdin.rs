@@ -52,9 +52,13 @@ impl Source for ReadStdin {
                     Some(Ending::Stopped | Ending::Failed(_)) => Sequel::Cut,
                 };
                 let mut text = Bytes::from(pending);
-                while let (intake, used @ 1..) = split(&mut stream, reader, text.clone(), sequel) {
+                loop {
+                    let (intake, used) = split(&mut stream, reader, text.clone(), sequel);
                     text = text.slice(used..);
                     is_whole &= intake.is_empty() || context.submit(&mut lane, intake).await;
+                    if used == 0 {
+                        break;
+                    }
                 }
                 pending = text.to_vec();
                 if let Some(ending) = ending {

@@ -140,7 +140,7 @@ impl Registry {
                 referenced.extend(answer.schema);
             }
         }
-        Schema::parse_with(&text, &referenced)
+        Schema::parse_leniently(&text, &referenced)
             .map_err(|error| format!("the registry's schema {id} is not valid: {error}"))
     }
 

@@ -18,6 +18,10 @@ const FLOWS: u64 = 120;
 /// Each is some steps in a row. The last one's outputs follow its `>`, unless it has only `success`.
 const PIECES: &[&[&str]] = &[
     &["convertRecord: {}"],
+    &[
+        "replaceText: {regex: '^.\"k', replacement: '<13>$0'}",
+        "convertRecord: {reader: {syslog: {}}, writer: {lines: {field: message}}}",
+    ],
     &["convertRecord: {writer: {json: {array: true}}}"],
     &["convertRecord: {writer: {csv: {}}}", "convertRecord: {reader: {csv: {}}}"],
     &[

@@ -61,6 +61,9 @@ impl<T> FromIterator<T> for Column<T> {
     }
 }
 
+/// The engine's own column, which is no attribute. See [`Batch::mark_entrance`](super::Batch::mark_entrance).
+pub(super) const ENTRANCE: &str = "\0";
+
 /// A null stands for an attribute that a message lacks.
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
@@ -92,11 +95,11 @@ impl Attributes {
     }
 
     pub fn remove(&mut self, mut is_unwanted: impl FnMut(&str) -> bool) {
-        self.columns.retain(|(name, _)| !is_unwanted(name));
+        self.columns.retain(|(name, _)| **name == *ENTRANCE || !is_unwanted(name));
     }
 
     pub fn columns(&self) -> impl Iterator<Item = (&Arc<str>, &Column)> {
-        self.columns.iter().map(|(name, column)| (name, column))
+        self.columns.iter().filter(|(name, _)| **name != *ENTRANCE).map(|(name, column)| (name, column))
     }
 
     /// `table` has a value for each name, row by row.
@@ -109,14 +112,14 @@ impl Attributes {
 
     /// By name, as the order of the columns depends on the other messages of the batch.
     pub fn of_row(&self, row: u32) -> impl Iterator<Item = (&str, Value)> {
-        let all = self.columns.iter().map(move |(name, column)| (&**name, *column.get(row)));
+        let all = self.columns().map(move |(name, column)| (&**name, *column.get(row)));
         let mut present: Vec<_> = all.filter(|(_, value)| !value.is_null()).collect();
         present.sort_by_key(|(name, _)| *name);
         present.into_iter()
     }
 
     /// A new table with one row for each pick, which is a place in `tables` and a row there.
-    pub(super) fn gather(tables: &[&Attributes], picks: &[(usize, u32)]) -> Attributes {
+    pub(crate) fn gather(tables: &[&Attributes], picks: &[(usize, u32)]) -> Attributes {
         const ABSENT: &Column = &Column::Constant(Value::Null);
         let mut gathered = Attributes { rows: picks.len(), columns: Vec::new() };
         for (name, _) in tables.iter().flat_map(|table| &table.columns) {

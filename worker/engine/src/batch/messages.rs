@@ -133,8 +133,8 @@ impl Messages {
     }
 
     /// Takes out the messages that do not come before `first`.
-    pub(crate) fn split_off(&mut self, first: Message) -> Messages {
-        let later = self.list.split_off(self.list.partition_point(|message| message.rank < first.rank));
+    pub(crate) fn split_off(&mut self, first: Rank) -> Messages {
+        let later = self.list.split_off(self.list.partition_point(|message| message.rank < first));
         Messages::new(later, self.attributes.clone())
     }
 

@@ -126,6 +126,7 @@ fn split(
     if let Some(step) = batch.step.clone().map(|name| batch.arena.text(&*name)) {
         set(REPLAY_AT, &|_, _| step);
     }
+    batch.mark_entrance(&mut messages, |index| parts[index].is_some());
     failures.take_from(&mut batch.arena, &mut messages, unreadable);
     (messages, parents)
 }

@@ -8,12 +8,12 @@ use bytes::Bytes;
 use parking_lot::Mutex;
 use prometheus::IntGauge;
 use tokio::sync::oneshot;
-use weirline_record::Arena;
+use weirline_record::Value;
 use weirline_repository::{Attribute, DeadLetter, Part, Repository};
 
 use super::group_commit::GroupCommit;
 use crate::graph::Stage;
-use crate::{Health, Message, Messages, Metrics, RetryLimit, now_millis};
+use crate::{Batch, Health, Message, Messages, Metrics, RetryLimit, now_millis};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
@@ -53,12 +53,12 @@ impl DeadLetters {
     }
 
     /// Ends when they are synced.
-    pub async fn keep(&self, source: &str, arena: &Arena, failed: Vec<(&Stage, &Messages)>) {
+    pub async fn keep(&self, source: &str, batch: &Batch, failed: Vec<(&Stage, &Messages)>) {
         self.room().await;
         let letters = failed.iter().flat_map(|(stage, messages)| {
             // Parts that share their original bytes would each be replayed as all of them.
             let distinct = messages.list.chunk_by(|one, next| one.has_same_original(next)).map(|same| &same[0]);
-            distinct.map(|message| letter(source, &stage.name, arena, messages, message))
+            distinct.map(|message| letter(source, &stage.name, batch, messages, message))
         });
         let letters: Vec<DeadLetter> = letters.collect();
         self.log(&letters[0]);
@@ -80,21 +80,22 @@ impl DeadLetters {
     }
 }
 
-fn letter(source: &str, step: &str, arena: &Arena, messages: &Messages, message: &Message) -> DeadLetter {
-    let mut letter = DeadLetter {
+fn letter(source: &str, step: &str, batch: &Batch, messages: &Messages, message: &Message) -> DeadLetter {
+    let attribute = |(name, value): (&str, Value)| {
+        (!["failure.step", "failure.reason"].contains(&name))
+            .then(|| Attribute { name: name.into(), value: Bytes::copy_from_slice(&batch.arena.to_key(value)) })
+    };
+    let attributes: Vec<Attribute> = messages.attributes.of_row(message.row).filter_map(attribute).collect();
+    let at_entrance: Vec<Attribute> = batch.attributes_at_entrance(messages, message).filter_map(attribute).collect();
+    let reason =
+        messages.attributes.column(b"failure.reason").map(|column| batch.arena.to_key(*column.get(message.row)));
+    DeadLetter {
         failed_millis: now_millis(),
         source: source.into(),
         step: step.into(),
-        content: message.original_bytes().map(|bytes| arena.share(bytes)),
-        ..DeadLetter::default()
-    };
-    for (name, value) in messages.attributes.of_row(message.row) {
-        let value = arena.to_key(value);
-        match name {
-            "failure.step" => {}
-            "failure.reason" => letter.reason = String::from_utf8_lossy(&value).into_owned(),
-            _ => letter.attributes.push(Attribute { name: name.into(), value: Bytes::copy_from_slice(&value) }),
-        }
+        reason: String::from_utf8_lossy(&reason.unwrap_or_default()).into(),
+        content: message.original_bytes().map(|bytes| batch.arena.share(bytes)),
+        replay_attributes: if at_entrance == attributes { Vec::new() } else { at_entrance },
+        attributes,
     }
-    letter
 }

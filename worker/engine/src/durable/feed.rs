@@ -66,7 +66,7 @@ impl Feeder<'_> {
             }
             let Some(Frame { entry, .. }) = self.frames.get(count) else { break };
             messages += entry.message_count() as usize;
-            if count > 0 && messages > self.queue.limits.max_batch_messages {
+            if count > 0 && messages > self.queue.max_batch_messages() {
                 break;
             }
             (count, bytes) = (count + 1, bytes + entry.data.len());

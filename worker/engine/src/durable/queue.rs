@@ -42,6 +42,11 @@ pub(super) struct Shared {
 }
 
 impl Shared {
+    pub fn max_batch_messages(&self) -> usize {
+        let paced = self.context.inner.pace.as_ref().map_or(usize::MAX, |pace| pace.batch_messages());
+        self.limits.max_batch_messages.min(paced)
+    }
+
     pub fn publish_depth(&self) {
         let backlog = self.log.backlog();
         self.messages.set(backlog.messages as i64);

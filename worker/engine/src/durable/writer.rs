@@ -112,7 +112,7 @@ impl QueueWriter {
         let memory = self.memory.clone().acquire_many_owned(bytes as u32).await.expect("the semaphore is never closed");
         let is_urgent = waiter.is_some() || self.memory.available_permits() < self.buffer_bytes / 2;
         let parts =
-            chunk.into_parts(self.queue.limits.max_batch_messages).into_iter().filter(|part| part.message_count() > 0);
+            chunk.into_parts(self.queue.max_batch_messages()).into_iter().filter(|part| part.message_count() > 0);
         self.commit.push(parts, Receipt { _memory: memory, waiter }, is_urgent);
     }
 }

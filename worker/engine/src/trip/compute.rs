@@ -70,7 +70,8 @@ impl Trip<'_> {
                 ORIGIN_ATTRIBUTES.iter().for_each(|name| messages.attributes.remove(|known| known == *name));
                 let entrance: Value = self.batch.arena.text(format!("{}.{}", stage.name, output.name));
                 messages.attributes.set(REPLAY_AT, Column::Constant(entrance));
-                self.keeps_containers = true;
+                self.batch.mark_entrance(&mut messages, |_| true);
+                (self.keeps_containers, self.held_bytes) = (true, self.held_bytes + messages.footprint());
             }
             self.pass_on(index, place, messages);
         }

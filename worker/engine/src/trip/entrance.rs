@@ -21,6 +21,7 @@ impl Trip<'_> {
         if messages.attributes.column(b"received.time").is_none() {
             messages.attributes.set("received.time", Column::Constant(Value::Long(self.batch.time_millis)));
         }
+        self.batch.entrances.push(messages.attributes.clone());
         let mut refused = Failures::default();
         refused.take_from(arena, &mut messages, refusals);
         let refused = refused.into_messages(arena, &stage.name, &messages);

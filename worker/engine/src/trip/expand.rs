@@ -16,6 +16,7 @@ pub(super) struct Rest<'a> {
     input: Messages,
     inboxes: Vec<Vec<Messages>>,
     mark: Mark,
+    entrances: usize,
     time_millis: i64,
     held_bytes: usize,
 }
@@ -27,6 +28,7 @@ impl Trip<'_> {
         let (index, mut input, turn) = self.take_next();
         let (stage, turn) = (&self.stages[index], turn.expect("an expansion takes turns"));
         let (mut later, mut failures, mark) = (input.clone(), Failures::default(), self.batch.arena.mark());
+        let entrances = self.batch.entrances.len();
         self.batch.mark = mark;
 
         let Progress { outputs, taken } = self.run_expansion(index, &mut input, &mut failures, &turn).await;
@@ -34,10 +36,10 @@ impl Trip<'_> {
         if index != self.source.route.source {
             stage.metrics.received.inc_by(taken as u64);
         }
-        if let Some(&first) = later.list.first() {
+        if let Some(first) = later.list.first().map(|&first| self.batch.cut_before(first)) {
             let split = |inbox: &mut Vec<Messages>| inbox.iter_mut().map(|it| it.split_off(first)).collect();
             let inboxes = self.inboxes.iter_mut().map(split).collect();
-            self.rests.push(Rest { ahead, input: later, inboxes, mark, time_millis, held_bytes });
+            self.rests.push(Rest { ahead, input: later, inboxes, mark, entrances, time_millis, held_bytes });
             self.ticket.turns[index] = Some(turn.clone());
         }
         self.emit(index, failures, &input, outputs);
@@ -77,6 +79,7 @@ impl Trip<'_> {
     pub(super) fn start_next_round(&mut self) -> bool {
         let Some(rest) = self.rests.pop() else { return false };
         self.batch.arena.rewind(rest.mark);
+        self.batch.entrances.truncate(rest.entrances);
         (self.ahead, self.input, self.inboxes) = (rest.ahead, Some(rest.input), rest.inboxes);
         (self.batch.time_millis, self.held_bytes) = (rest.time_millis, rest.held_bytes);
         true

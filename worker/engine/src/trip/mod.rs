@@ -16,6 +16,7 @@ use self::deliver::Sending;
 use self::expand::Rest;
 use crate::context::SourceState;
 use crate::graph::{Action, Stage};
+use crate::pace::Stride;
 use crate::{Ack, Batch, Failures, Intake, Messages, Permit, Turn};
 
 const FAILURE: usize = 0;
@@ -27,6 +28,7 @@ pub(crate) struct Ticket {
     /// One for each stage that takes turns.
     pub turns: Vec<Option<Turn>>,
     pub permit: Option<Permit>,
+    pub stride: Option<Stride>,
     pub ack: Ack,
     /// What to blame if the process dies while it computes.
     pub work: Option<Work>,
@@ -84,7 +86,7 @@ pub(crate) async fn carry(source: &SourceState, intake: Intake, ticket: Ticket) 
         trip.finish_round().await?;
         if !trip.dead.is_empty() {
             let failed = trip.dead.iter().map(|(stage, messages)| (&route.stages[*stage], messages));
-            source.flow.dead_letters.keep(route.name(), &trip.batch.arena, failed.collect()).await;
+            source.flow.dead_letters.keep(route.name(), &trip.batch, failed.collect()).await;
             trip.dead.clear();
         }
         if !trip.start_next_round() {
@@ -104,7 +106,9 @@ impl Trip<'_> {
                         self.compute();
                     }
                 });
-                if self.ahead.is_empty() && self.rests.is_empty() && !self.keeps_containers {
+                let is_computed = self.ahead.is_empty() && self.rests.is_empty();
+                self.ticket.stride.take_if(|_| is_computed);
+                if is_computed && !self.keeps_containers {
                     // What waits for the sinks needs only its bytes, and the next batch can use this memory while it
                     // is cached.
                     self.batch.arena.discard_containers();

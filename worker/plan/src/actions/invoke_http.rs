@@ -21,7 +21,12 @@ pub(super) fn compile(step: &steps::InvokeHttp, scope: &mut Scope) -> Option<Tra
     let url = scope.accept(&["url"], Expression::parse(&step.url));
     match step.url.split_once("${") {
         Some(("", _)) => {}
-        Some((fixed, _)) => scope.url(&format!("{fixed}0")),
+        Some((fixed, _)) => {
+            let ends_in_host = fixed.split_once("://").is_some_and(|(_, rest)| !rest.contains(['/', '?']));
+            let rule = "data would become a part of the host's name; put a `/` before the `${`";
+            scope.require(&["url"], !ends_in_host || fixed.ends_with(['/', ':', '.', '-']), rule);
+            scope.url(&format!("{fixed}0"));
+        }
         None => scope.url(&step.url),
     }
     scope.http_client(&step.client);

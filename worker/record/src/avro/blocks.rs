@@ -1,10 +1,12 @@
 //! Reads the blocks of a container.
 
-use super::container::{Container, MAX_BLOCK_BYTES};
+use std::sync::Arc;
+
+use super::container::{Container, MAGIC, MAX_BLOCK_BYTES};
 use super::{DatumError, Datums, Decoder};
 use crate::reader::MAX_RECORDS;
 use crate::stream::{Item, Outcome};
-use crate::{Arena, ReadError};
+use crate::{Arena, DecompressError, ReadError};
 
 pub(super) struct Blocks {
     pub container: Container,
@@ -19,6 +21,16 @@ impl Blocks {
 
     pub fn new(container: Container, head: &[u8]) -> Blocks {
         Blocks { container, head: head.into(), next_number: 1, room: Blocks::ROOM }
+    }
+
+    /// Files that are joined repeat their header. Returns its length, if one with the same schema is here.
+    pub fn skip_head(&mut self, bytes: &[u8]) -> Option<usize> {
+        let (container, length) =
+            Container::read_head(bytes.starts_with(MAGIC).then_some(bytes)?, Some(&self.container.schema)).ok()?;
+        Arc::ptr_eq(&container.schema, &self.container.schema).then(|| {
+            (self.container, self.head) = (container, bytes[..length].into());
+            length
+        })
     }
 
     /// Reads one block and returns its length, or 0 if it is incomplete. What is damaged fails as far as the next
@@ -42,12 +54,16 @@ impl Blocks {
             Ok(block) => {
                 let data = self.container.datums(&block, self.room.min(MAX_BLOCK_BYTES));
                 let outcome = data.and_then(|data| Ok(self.decode(datums, arena, data.into(), block.count, items)?));
-                self.room = self.room.saturating_sub(arena.made_bytes() - made_before);
+                let is_bomb = matches!(outcome, Err(ReadError::Compression(DecompressError::TooLarge(_))));
+                let wasted = if is_bomb { MAX_BLOCK_BYTES } else { 0 };
+                self.room = self.room.saturating_sub(arena.made_bytes() - made_before + wasted);
                 match outcome {
                     Ok(()) => return block.length,
                     // No more is tried of a message that has been too large.
-                    Err(ReadError::Compression(error @ crate::DecompressError::TooLarge(_))) if is_last => {
-                        (error.into(), bytes.len())
+                    Err(ReadError::Compression(DecompressError::TooLarge(most)))
+                        if is_last && most < MAX_BLOCK_BYTES =>
+                    {
+                        (DatumError::too_large().into(), bytes.len())
                     }
                     Err(error) => (error, block.length),
                 }

@@ -35,7 +35,7 @@ impl<'a> Caster<'a> {
 
     fn cast(&mut self, arena: &mut Arena, of: &super::schema::Type, value: Value) -> Result<Value, DatumError> {
         self.datum.clear();
-        self.encoder.any(arena, of, value, &mut self.datum)?;
+        self.encoder.encode_as(arena, of, value, &mut self.datum)?;
         let span = arena.store(&self.datum);
         Ok(self.decoder.decode_start(of, arena, span, &self.datum)?.0)
     }

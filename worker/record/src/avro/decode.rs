@@ -26,7 +26,8 @@ impl<'a> Decoder<'a> {
     pub fn new(schema: &'a Schema, arena: &mut Arena) -> Decoder<'a> {
         let shapes = schema.records.iter().map(|record| {
             let names: Vec<Span> = record.fields.iter().map(|field| arena.store(field.name.as_bytes())).collect();
-            arena.shape(&names).expect("a schema's field names are distinct")
+            let shape = arena.shape(&names).expect("a schema's field names are distinct");
+            if record.has_rivals { arena.named_shape(shape, &record.name) } else { shape }
         });
         Decoder { schema, shapes: shapes.collect(), max_made_bytes: 0, keys: Vec::new(), values: Vec::new() }
     }

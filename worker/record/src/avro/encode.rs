@@ -7,6 +7,9 @@ use super::scalar::{Conversion, Scalars, mismatch, write_long, write_prefixed};
 use super::schema::{Record, Schema, Type};
 use crate::{Arena, Object, Shape, ShapeMap, UnknownFields, Value};
 
+/// For one datum. Unions within unions could otherwise be tried in any number of ways.
+const MAX_FALSE_STARTS: usize = 100_000;
+
 /// For each field of a record type, its place among an object's values. The error is a key that has no field.
 type Places = Result<Rc<[Option<usize>]>, String>;
 
@@ -17,21 +20,34 @@ pub struct Encoder<'a> {
     /// For each record type of the schema.
     places: Vec<ShapeMap<Places>>,
     scalars: Scalars,
+    false_starts: usize,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(schema: &'a Schema, unknown_fields: UnknownFields, conversion: Conversion) -> Encoder<'a> {
         let places = schema.records.iter().map(|_| ShapeMap::default()).collect();
-        Encoder { schema, unknown_fields, places, scalars: Scalars::new(conversion) }
+        Encoder { schema, unknown_fields, places, scalars: Scalars::new(conversion), false_starts: 0 }
     }
 
     /// Appends the datum to `out`, or leaves `out` as it was.
     pub fn encode(&mut self, arena: &Arena, record: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
-        let start = out.len();
-        self.any(arena, &self.schema.root, record, out).inspect_err(|_| out.truncate(start))
+        self.encode_as(arena, &self.schema.root, record, out)
     }
 
-    pub(super) fn any(&mut self, arena: &Arena, of: &Type, value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
+    #[inline]
+    pub(super) fn encode_as(
+        &mut self,
+        arena: &Arena,
+        of: &Type,
+        value: Value,
+        out: &mut Vec<u8>,
+    ) -> Result<(), DatumError> {
+        let start = out.len();
+        self.false_starts = 0;
+        self.any(arena, of, value, out).inspect_err(|_| out.truncate(start))
+    }
+
+    fn any(&mut self, arena: &Arena, of: &Type, value: Value, out: &mut Vec<u8>) -> Result<(), DatumError> {
         match (of, value) {
             (Type::String, Value::Text(text)) => write_prefixed(arena.bytes(text), out),
             (Type::Union(branches), _) => self.union(arena, branches, value, out)?,
@@ -82,7 +98,7 @@ impl<'a> Encoder<'a> {
         }
         let start = out.len();
         let mut first_error = None;
-        for wanted in [Fit::Natural, Fit::Converted, Fit::AsText] {
+        for wanted in [Fit::Named, Fit::Natural, Fit::Converted, Fit::AsText] {
             for (index, branch) in branches.iter().enumerate() {
                 if fit(self.schema, arena, branch, value) != Some(wanted) {
                     continue;
@@ -93,6 +109,10 @@ impl<'a> Encoder<'a> {
                     Err(error) => first_error = first_error.or(Some(error)),
                 }
                 out.truncate(start);
+                self.false_starts += usize::from(value.is_container());
+                if self.false_starts > MAX_FALSE_STARTS {
+                    return Err(first_error.expect("it has just been set"));
+                }
             }
         }
         Err(first_error.unwrap_or_else(|| mismatch("null", value)))
@@ -128,6 +148,8 @@ fn find_places(arena: &Arena, record: &Record, shape: Shape, unknown_fields: Unk
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fit {
+    /// It was decoded from a record of this name.
+    Named,
     Natural,
     Converted,
     AsText,
@@ -136,6 +158,14 @@ enum Fit {
 fn fit(schema: &Schema, arena: &Arena, of: &Type, value: Value) -> Option<Fit> {
     let has_all = |record: &Record, object| arena.fields(object).all(|(key, _)| record.places.contains_key(key));
     match of {
+        Type::Record(index)
+            if value.as_object().and_then(|it| arena.shape_name(it.shape())) == Some(&schema.records[*index].name) =>
+        {
+            Some(Fit::Named)
+        }
+        Type::Enum { symbols, .. } if !symbols.iter().any(|it| it.as_bytes() == &*arena.to_text(value)) => {
+            Some(Fit::AsText)
+        }
         // An object must not lose fields to one record while another has them all.
         Type::Record(index) if value.as_object().is_some_and(|object| !has_all(&schema.records[*index], object)) => {
             Some(Fit::Converted)

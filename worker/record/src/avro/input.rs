@@ -12,6 +12,8 @@ use crate::reader::MAX_RECORDS;
 use crate::stream::Item;
 use crate::{Arena, ReadError, Span, Value};
 
+const UNKNOWN_FINGERPRINT: &str = "none of the flow's schemas has this single object's fingerprint";
+
 /// How a reader takes its input.
 #[derive(Debug)]
 pub struct Input {
@@ -76,9 +78,19 @@ impl<'a> Datums<'a> {
             let (differs, _) = (self.differs(&schema), self.embedded.insert((schema, text)));
             return Ok(Found::Datum(self.evolve(arena, record, differs)?));
         }
-        match self.datum(arena, message, bytes)? {
-            (record, length) if length == bytes.len() => Ok(Found::Datum(record?)),
-            (_, length) => Err(DatumError::bytes_follow(bytes.len() - length))?,
+        let error = match self.datum(arena, message, bytes) {
+            Ok((record, length)) if length == bytes.len() => return Ok(Found::Datum(record?)),
+            Ok((_, length)) => DatumError::bytes_follow(bytes.len() - length),
+            Err(error) => error,
+        };
+        Err(self.check_fingerprint(bytes).err().unwrap_or(error))?
+    }
+
+    /// A bare datum may start as a single object does, so [`Datums::datum`] takes an unknown one for that.
+    pub(super) fn check_fingerprint(&self, bytes: &[u8]) -> Result<(), DatumError> {
+        match self.schema_of(bytes) {
+            Ok((_, 0)) if bytes.starts_with(SINGLE_OBJECT_MAGIC) => Err(DatumError::new(UNKNOWN_FINGERPRINT)),
+            _ => Ok(()),
         }
     }
 
@@ -115,7 +127,7 @@ impl<'a> Datums<'a> {
         match (named, bare, fingerprint) {
             (Some(schema), ..) => Ok((schema, 10)),
             (None, Some(schema), _) => Ok((schema, 0)),
-            (None, None, Some(_)) => Err(DatumError::new("none of the flow's schemas has this object's fingerprint")),
+            (None, None, Some(_)) => Err(DatumError::new(UNKNOWN_FINGERPRINT)),
             _ => Err(DatumError::new("this is no container file; a bare datum needs the reader's `schema`")),
         }
     }
@@ -144,7 +156,7 @@ impl<'a> Datums<'a> {
         self.embedded = Some((container.schema.clone(), schema));
         let (mut blocks, mut at) = (Blocks::new(container, &bytes[..head]), head);
         while at < whole.len() && items.len() <= MAX_RECORDS {
-            at += blocks.read(self, arena, &bytes[at..], true, items);
+            at += blocks.skip_head(&bytes[at..]).unwrap_or_else(|| blocks.read(self, arena, &bytes[at..], true, items));
         }
         Ok(Found::Container { schema })
     }

@@ -10,6 +10,7 @@ mod encode;
 mod error;
 mod fingerprint;
 mod input;
+mod leniency;
 mod output;
 mod scalar;
 mod schema;

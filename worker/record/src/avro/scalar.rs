@@ -63,6 +63,7 @@ impl Scalars {
             {
                 write_long(ticks, out);
             }
+            (Type::Int, Value::Time(_, ticks)) if evolves => write_long(narrow(ticks)?, out),
             (Type::Int | Type::Long, Value::Date(days)) if evolves => write_long(days.into(), out),
             (Type::Double, Value::Float(number)) if evolves => out.extend(f64::from(number).to_le_bytes()),
             (Type::Boolean, Value::Bool(flag)) => out.push(flag.into()),
@@ -193,6 +194,10 @@ fn floating<F: FromStr + Copy + Into<f64>>(text: &[u8]) -> Result<F, DatumError>
     let number: F = parse(text).ok_or_else(not_a_number)?;
     if number.into().is_infinite() && text.iter().any(u8::is_ascii_digit) {
         return Err(out_of_range());
+    }
+    // A fraction is always rounded, but a whole number may be an id.
+    if text.len() > 7 && parse::<i128>(text).is_some_and(|whole| number.into() as i128 != whole) {
+        return Err(DatumError::new("the whole number has more digits than its type can hold"));
     }
     Ok(number)
 }

@@ -6,7 +6,7 @@ use apache_avro::Schema as Parsed;
 use apache_avro::schema::{InnerDecimalSchema, Name, RecordSchema, UuidSchema};
 use foldhash::HashMap;
 
-use super::{Conversion, DatumError, Encoder};
+use super::{Conversion, DatumError, Encoder, leniency};
 use crate::{Arena, TimeUnit, UnknownFields, json};
 
 pub(super) const DURATION_FIELDS: [&str; 3] = ["months", "days", "millis"];
@@ -65,6 +65,10 @@ pub(super) enum Size {
 
 #[derive(Debug, Default)]
 pub(super) struct Record {
+    /// Without its namespace.
+    pub name: String,
+    /// Whether a union has it beside another record, so that its values have to keep its name.
+    pub has_rivals: bool,
     pub fields: Vec<Field>,
     /// By name and by alias.
     pub places: HashMap<Vec<u8>, usize>,
@@ -84,7 +88,7 @@ pub(crate) struct Field {
 pub(crate) enum FieldKind {
     Text { is_nullable: bool },
     Date,
-    Timestamp,
+    Timestamp { is_local: bool },
     Container,
     Other,
 }
@@ -106,7 +110,8 @@ impl Field {
         match of {
             Type::String => FieldKind::Text { is_nullable },
             Type::Date => FieldKind::Date,
-            Type::Timestamp(_) | Type::LocalTimestamp(_) => FieldKind::Timestamp,
+            Type::Timestamp(_) => FieldKind::Timestamp { is_local: false },
+            Type::LocalTimestamp(_) => FieldKind::Timestamp { is_local: true },
             Type::Array(_) | Type::Map(_) | Type::Record(_) | Type::Duration => FieldKind::Container,
             _ => FieldKind::Other,
         }
@@ -120,6 +125,7 @@ impl Schema {
 
     /// `references` define the named types that the schema only mentions.
     pub fn parse_with(text: &str, references: &[String]) -> Result<Schema, SchemaError> {
+        leniency::allow_any_name();
         let (mut parsed, referenced) = Parsed::parse_str_with_list(text, references).map_err(invalid)?;
         if !referenced.is_empty() {
             parsed.denormalize(&referenced).map_err(invalid)?;
@@ -133,12 +139,21 @@ impl Schema {
         Ok(schema)
     }
 
+    /// [`Schema::parse_with`] for a registry's, which should serve to read even if its defaults are wrong.
+    pub fn parse_leniently(text: &str, references: &[String]) -> Result<Schema, SchemaError> {
+        Schema::parse_with(text, references).or_else(|_| {
+            let references = references.iter().map(|text| without_defaults(text)).collect::<Result<Vec<_>, _>>()?;
+            Schema::parse_with(&without_defaults(text)?, &references)
+        })
+    }
+
     /// A schema that came with data, and serves only to decode it. `known` is reused if it has this text.
     pub(super) fn of_data(text: &[u8], known: Option<&Arc<Schema>>) -> Result<Arc<Schema>, DatumError> {
         let parse = || {
             let text = str::from_utf8(text).ok().filter(|text| text.len() <= MAX_EMBEDDED_BYTES);
             let text = text.ok_or_else(|| SchemaError::Invalid("it is too long, or is not UTF-8".into()))?;
-            Ok(Arc::new(Schema::lay_out(text, &Parsed::parse_str(text).map_err(invalid)?)?.0))
+            leniency::allow_any_name();
+            Ok(Arc::new(Schema::lay_out(text, &Parsed::parse_str(&without_defaults(text)?).map_err(invalid)?)?.0))
         };
         let found = known.filter(|known| known.text.as_bytes() == text).cloned().map_or_else(parse, Ok);
         found.map_err(|error: SchemaError| DatumError::new(format!("the container's schema is not valid: {error}")))
@@ -177,10 +192,16 @@ impl Schema {
     fn encode_default(&self, field: &Field, default: &serde_json::Value) -> Result<Vec<u8>, SchemaError> {
         let (mut arena, mut datum) = (Arena::default(), Vec::new());
         let value = json::parse_text(&mut arena, &default.to_string()).map_err(invalid)?;
-        let encoded =
-            Encoder::new(self, UnknownFields::Drop, Conversion::Default).any(&arena, &field.of, value, &mut datum);
+        let encoded = Encoder::new(self, UnknownFields::Drop, Conversion::Default)
+            .encode_as(&arena, &field.of, value, &mut datum);
         encoded.map(|()| datum).map_err(|cause| SchemaError::Default { field: field.name.clone(), cause })
     }
+}
+
+fn without_defaults(text: &str) -> Result<String, SchemaError> {
+    let mut schema = serde_json::from_str(text).map_err(invalid)?;
+    leniency::remove_defaults(&mut schema);
+    Ok(schema.to_string())
 }
 
 fn invalid(error: impl std::error::Error) -> SchemaError {
@@ -238,7 +259,12 @@ impl<'a> Layout<'a> {
             Parsed::Array(array) => Type::Array(Box::new(self.convert(&array.items)?)),
             Parsed::Map(map) => Type::Map(Box::new(self.convert(&map.types)?)),
             Parsed::Union(union) => {
-                Type::Union(union.variants().iter().map(|branch| self.convert(branch)).collect::<Result<_, _>>()?)
+                let branches: Vec<Type> =
+                    union.variants().iter().map(|it| self.convert(it)).collect::<Result<_, _>>()?;
+                let records =
+                    || branches.iter().filter_map(|it| if let Type::Record(index) = it { Some(*index) } else { None });
+                records().for_each(|index| self.records[index].has_rivals |= records().nth(1).is_some());
+                Type::Union(branches)
             }
             Parsed::Record(record) => self.convert_record(record)?,
             Parsed::Ref { name } => match self.named.get(name) {
@@ -251,7 +277,7 @@ impl<'a> Layout<'a> {
 
     fn convert_record(&mut self, parsed: &'a RecordSchema) -> Result<Type, SchemaError> {
         let index = self.records.len();
-        self.records.push(Record::default());
+        self.records.push(Record { name: parsed.name.name().into(), ..Record::default() });
         let converted = self.define(&parsed.name, Type::Record(index));
         for (place, field) in parsed.fields.iter().enumerate() {
             let of = self.convert(&field.schema)?;

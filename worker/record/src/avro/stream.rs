@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::blocks::Blocks;
 use super::container::{Container, MAGIC};
+use super::output::SINGLE_OBJECT_MAGIC;
 use super::{DatumError, Datums, Input};
 use crate::stream::{Item, Limits, Outcome};
 use crate::{Arena, Span};
@@ -22,7 +23,9 @@ pub(crate) struct Stream {
 enum State {
     Start,
     Container(Blocks),
-    Datums,
+    Datums {
+        are_single_objects: bool,
+    },
     /// Nothing marks where a datum starts, so after one that breaks, all the rest fails.
     Lost(String),
 }
@@ -44,7 +47,7 @@ impl Stream {
         while at < bytes.len() && items.len() < self.limits.items {
             let (rest, span) = (&bytes[at..], piece.slice(at..bytes.len()));
             let may_grow = !is_last && rest.len() < self.limits.record_bytes;
-            if may_grow && rest.len() < 10 && !matches!(self.state, State::Datums) {
+            if may_grow && rest.len() < 10 && !matches!(self.state, State::Datums { .. }) {
                 break;
             }
             let outcome = match &mut self.state {
@@ -61,13 +64,24 @@ impl Stream {
                     0 => break,
                     length => Ok(length),
                 },
-                State::Start | State::Datums => datums.datum(arena, span, rest).and_then(|(record, length)| {
+                State::Start | State::Datums { are_single_objects: true }
+                    if let Err(error) = datums.check_fingerprint(rest) =>
+                {
+                    if may_grow && rest.len() < 10 {
+                        break;
+                    }
+                    Err(error)
+                }
+                State::Start | State::Datums { .. } => datums.datum(arena, span, rest).and_then(|(record, length)| {
                     if length == 0 {
                         return Err(DatumError::bytes_follow(rest.len()));
                     }
                     let outcome = record.map_or_else(Outcome::failed, Outcome::Record);
                     items.push(Item { outcome, bytes: span.slice(0..length), line: self.number });
-                    (self.state, self.number) = (State::Datums, self.number + 1);
+                    if let State::Start = self.state {
+                        self.state = State::Datums { are_single_objects: rest.starts_with(SINGLE_OBJECT_MAGIC) };
+                    }
+                    self.number += 1;
                     Ok(length)
                 }),
                 State::Lost(_) if may_grow => break,

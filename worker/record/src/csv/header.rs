@@ -5,16 +5,19 @@ use std::ops::Range;
 
 use super::row::{Row, Syntax, break_length, line_length};
 use super::{Dialect, Error};
-use crate::BYTE_ORDER_MARK;
+use crate::{BYTE_ORDER_MARK, Codec};
 
 pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 const MAX_TITLE_ROWS: usize = 10;
+/// Without a blank row below them, more are likelier to be the values of a file with one column.
+const MAX_CLOSE_TITLE_ROWS: usize = 3;
 pub(super) const MAX_COLUMNS: usize = 20_000;
 
 pub(super) struct Header {
     pub syntax: Syntax,
     /// Empty without a header.
     pub names: Result<Vec<Vec<u8>>, Error>,
+    pub has_numbers: bool,
     pub text: Range<usize>,
     /// Where the rows begin.
     pub end: usize,
@@ -56,24 +59,30 @@ pub(super) fn find(dialect: &Dialect, text: &[u8], is_last: bool) -> Result<Opti
     let mut search = Search { dialect, text, is_last, separators };
     search.line_after(0)?;
     let mut at = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    for _ in 0..dialect.skipped_lines {
+    for _ in 0..dialect.skipped_lines.unwrap_or(0) {
         at = search.line_after(at)?;
     }
     if !dialect.has_header {
         let syntax = search.syntax(search.separators[0], dialect.trims.unwrap_or(false));
-        return Ok(Some(Header { syntax, names: Ok(Vec::new()), text: 0..0, end: at }));
+        return Ok(Some(Header { syntax, has_numbers: false, names: Ok(Vec::new()), text: 0..0, end: at }));
     }
     // Excel's own way to name the separator.
     if let [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] = text[at..] {
         (search.separators, at) = (vec![separator], search.line_after(at)?);
     }
     let Some(first) = search.next_row(at)? else { return Ok(None) };
-    let (header, ambiguity) = search.below_titles(&first)?.unwrap_or(first);
-    let line = &text[header.text.clone()];
-    let is_spaced =
-        header.cells.len() > 1 && line.windows(2).all(|pair| pair[0] != header.syntax.separator || pair[1] == b' ');
-    let syntax = Syntax { trims: dialect.trims.unwrap_or(is_spaced), ..header.syntax };
-    Ok(Some(Header { syntax, names: ambiguity.map_or(Ok(header.cells), Err), text: header.text, end: header.end }))
+    let below = if dialect.skipped_lines.is_none() { search.below_titles(&first)? } else { None };
+    let (header, doubt) = below.unwrap_or(first);
+    let is_binary = Codec::of(text).is_some() || text[header.text.clone()].contains(&0);
+    let syntax = Syntax { trims: dialect.trims.unwrap_or(search.is_spaced(&header)), ..header.syntax };
+    let (has_numbers, doubt) = (header.has_numbers(), is_binary.then_some(Error::NotText).or(doubt));
+    Ok(Some(Header {
+        syntax,
+        has_numbers,
+        names: doubt.map_or(Ok(header.cells), Err),
+        text: header.text,
+        end: header.end,
+    }))
 }
 
 /// The likeliest reading of a row, and the doubt about it.
@@ -143,21 +152,30 @@ impl Search<'_> {
         }))
     }
 
-    /// A title has one cell, or is narrower than the header with a blank row before that. The header must then look
-    /// like one: it has no numbers, and is as wide as the row below it.
+    fn is_spaced(&self, row: &Split) -> bool {
+        let is_followed = |pair: &[u8]| pair[0] != row.syntax.separator || pair[1] == b' ';
+        row.cells.len() > 1 && self.text[row.text.clone()].windows(2).all(is_followed)
+    }
+
+    /// Titles are narrower than the header, which must look like one: it has no numbers, and is as wide as the row
+    /// below it. Unless a blank row sets them apart, the rows above must not be able to pass for a table themselves.
     fn below_titles(&self, (first, _): &Reading) -> Result<Option<Reading>, Incomplete> {
         let (mut above, mut widest, mut has_gap) = (first.clone(), 0, false);
-        for _ in 0..MAX_TITLE_ROWS {
+        for count in 1..=MAX_TITLE_ROWS {
             widest = widest.max(above.filled());
             let Some((row, doubt)) = self.next_row(above.end)? else { break };
             has_gap |= row.text.start > above.end;
+            let is_same_table =
+                row.cells.len() == above.cells.len() && above.cells.len() > 1 && above.filled() + 1 >= row.filled();
+            let is_close_title =
+                widest == 1 && count <= MAX_CLOSE_TITLE_ROWS && !is_same_table && !self.is_spaced(&row);
             if row.filled() > widest
-                && (widest == 1 || has_gap)
+                && (has_gap || is_close_title)
                 && !row.has_numbers()
                 && self.matches_row_below(&row)?
             {
                 return Ok(Some((row, doubt)));
-            } else if widest > 1 && row.cells.len() == above.cells.len() && row.filled() > 1 && row.filled() >= widest {
+            } else if is_same_table && row.filled() > 1 {
                 break;
             }
             above = row;

@@ -25,7 +25,8 @@ pub struct Dialect {
     pub escape: Option<u8>,
     /// Whether spaces around a field are dropped. Without it, they are if the header has one after each separator.
     pub trims: Option<bool>,
-    pub skipped_lines: usize,
+    /// Without it, titles are recognised.
+    pub skipped_lines: Option<usize>,
     /// The names, where there is no header.
     pub columns: Vec<String>,
     /// What stands for null when it has no quotes.
@@ -46,7 +47,7 @@ impl Default for Dialect {
             quote: b'"',
             escape: None,
             trims: None,
-            skipped_lines: 0,
+            skipped_lines: None,
             columns: Vec::new(),
             null: None,
             charset: None,
@@ -76,6 +77,10 @@ pub enum Error {
     RepeatedColumn(String),
     #[error("the CSV has no column `{0}`, which its schema needs")]
     MissingColumn(String),
+    #[error("the CSV header names no field of the schema; if that line is a row, set `header: false`")]
+    ForeignHeader,
+    #[error("the CSV is not text in its `charset`; it may be compressed, or UTF-16 without a byte order mark")]
+    NotText,
     #[error("the CSV has a header and no rows; if that line is a row, set `header: false`")]
     OnlyHeader,
     #[error("the CSV column `{column}` holds `{text:.100}`: {cause}")]

@@ -9,7 +9,7 @@ use super::row::{Field, Row, Syntax, break_length, line_length};
 use super::{Dialect, Error};
 use crate::avro::{Caster, Conversion, FieldKind};
 use crate::stream::{Item, Limits, Outcome, Sequel};
-use crate::{Arena, ReadError, Shape, Span, TimeUnit, Value};
+use crate::{Arena, BYTE_ORDER_MARK, ReadError, Shape, Span, TimeUnit, Value};
 
 /// Spreadsheets add empty fields to a row. Far beyond that, a stray quote has joined many rows.
 const SPARE_FIELDS: usize = 256;
@@ -61,6 +61,10 @@ impl Stream {
                 Ok(None) => return text.len().min(most),
                 Ok(Some(header)) => {
                     at = header.end;
+                    if header.has_numbers && text[at..].trim_ascii().is_empty() {
+                        let bytes = piece.slice(header.text.clone());
+                        items.push(Item { outcome: Outcome::failed(Error::OnlyHeader), bytes, line: self.line });
+                    }
                     self.line += count_lines(&text[..at]);
                     self.table = Some(Table::new(&self.dialect, header, &text));
                 }
@@ -78,7 +82,7 @@ impl Stream {
                 Row::Incomplete if sequel == Sequel::More && !is_full && !self.in_long_line => break,
                 Row::Whole(length) if fields.iter().all(Field::is_blank) => (length, None),
                 // Files that are joined repeat their header.
-                Row::Whole(length) if fields.len() > 1 && rest[..length] == *table.header => (length, None),
+                Row::Whole(length) if fields.len() > 1 && table.is_header(&rest[..length]) => (length, None),
                 Row::Whole(length) => {
                     let made = maker.as_mut().map_err(|error| Error::clone(error));
                     let made = made.and_then(|maker| maker.make(arena, piece.slice(at..at + length), rest, &fields));
@@ -117,6 +121,10 @@ fn count_lines(text: &[u8]) -> u64 {
 }
 
 impl Table {
+    fn is_header(&self, row: &[u8]) -> bool {
+        row.strip_prefix(BYTE_ORDER_MARK).unwrap_or(row) == self.header
+    }
+
     fn new(dialect: &Dialect, header: Header, text: &[u8]) -> Table {
         let names = header.names.map(|names| match dialect.has_header {
             true => names,
@@ -144,6 +152,9 @@ impl Columns {
         let (count_in_text, mut seen) = (list.len(), foldhash::HashSet::default());
         if let Some(repeated) = list.iter().find(|column| !seen.insert(column.name.clone())) {
             return Err(Error::RepeatedColumn(String::from_utf8_lossy(&repeated.name).into()));
+        }
+        if dialect.has_header && dialect.schema.is_some() && list.iter().all(|column| column.field.is_none()) {
+            return Err(Error::ForeignHeader);
         }
         for (at, field) in fields.iter().enumerate().filter(|(_, field)| !seen.contains(field.name.as_bytes())) {
             if field.default.is_none() {
@@ -182,6 +193,10 @@ impl<'a> Maker<'a> {
             let names = names.take(20).collect::<Vec<_>>().join(", ");
             return Err(Error::FieldCount { found: fields.len(), expected: *count_in_text, names });
         };
+        // That is what the decoder has put for bytes which the charset lacks.
+        if self.dialect.charset.is_some() && memchr::memmem::find(&text[..row.len()], "\u{fffd}".as_bytes()).is_some() {
+            return Err(Error::NotText);
+        }
         self.values.clear();
         let null = self.dialect.null.as_ref().map(String::as_bytes);
         for (field, column) in fields.iter().zip(list) {
@@ -221,16 +236,26 @@ impl<'a> Maker<'a> {
     ) -> Result<Value, String> {
         let (whole, utc) = (arena.bytes(content), TimeZone::UTC);
         let (start, text) = (whole.len() - whole.trim_ascii_start().len(), whole.trim_ascii());
-        let dated = match kind {
-            FieldKind::Date => self.dialect.date_pattern.as_ref().map(|pattern| (pattern, &utc)),
-            FieldKind::Timestamp => {
-                self.dialect.timestamp_pattern.as_ref().map(|pattern| (pattern, &self.dialect.zone))
+        let (Dialect { date_pattern, timestamp_pattern, zone, .. }, is_digits) =
+            (self.dialect, text.iter().all(u8::is_ascii_digit));
+        let (pattern, zone, setting) = match kind {
+            FieldKind::Date => (date_pattern, &utc, "dateFormat"),
+            FieldKind::Timestamp { is_local } => {
+                (timestamp_pattern, if is_local { &utc } else { zone }, "timestampFormat")
             }
-            _ => None,
+            _ => (&None, zone, ""),
         };
-        let value = match dated {
+        let lacks_pattern = pattern.is_none() && !setting.is_empty();
+        let advised = |cause: &str| {
+            if lacks_pattern { format!("{cause}; `{setting}` names another spelling") } else { cause.into() }
+        };
+        let value = match pattern {
             _ if is_null || text.is_empty() => Value::Null,
-            Some((pattern, zone)) => {
+            // These are likelier to be `yyyyMMdd`, `yyyyMMddHHmmss` or a spreadsheet's days than a count since 1970.
+            None if lacks_pattern && is_digits && (kind == FieldKind::Date || matches!(text.len(), 1..=8 | 14)) => {
+                return Err(advised("the number could be a date in several ways"));
+            }
+            Some(pattern) => {
                 let nanos = pattern.read_nanos(text, zone).map_err(|error| error.to_string())?;
                 let exact = i64::try_from(nanos).map(|nanos| Value::Timestamp(TimeUnit::Nanos, nanos));
                 exact.unwrap_or(Value::Timestamp(TimeUnit::Micros, (nanos / 1000) as i64))
@@ -241,10 +266,6 @@ impl<'a> Maker<'a> {
             None => Value::Text(content.slice(start..start + text.len())),
         };
         let caster = self.caster.as_mut().expect("a typed column has a schema");
-        caster.field(arena, place, value).map_err(|error| match (kind, dated) {
-            (FieldKind::Date, None) => format!("{}; `dateFormat` names another spelling", error.cause()),
-            (FieldKind::Timestamp, None) => format!("{}; `timestampFormat` names another spelling", error.cause()),
-            _ => error.cause().into(),
-        })
+        caster.field(arena, place, value).map_err(|error| advised(error.cause()))
     }
 }

@@ -153,6 +153,11 @@ impl<'a> Printer<'a> {
         let places = self.places.get_or_insert_with(object.shape(), || {
             let of_stream = || columns.get_or_init(|| names_of(arena, &[object.shape()]));
             let names = self.document.as_ref().map_or_else(of_stream, |(_, names, _)| names);
+            let is_spelt =
+                |charset: &&'static Charset| names.iter().all(|name| !charset.encode(&String::from_utf8_lossy(name)).2);
+            if let Some(charset) = style.charset.filter(|charset| style.has_header && !is_spelt(charset)) {
+                return Err(Error::Unspellable(charset.name()));
+            }
             find_places(arena, names, object.shape(), style.unknown_fields)
         });
         let (places, values) = (places.clone()?, arena.values(object));

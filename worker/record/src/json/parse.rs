@@ -16,6 +16,8 @@ pub enum Error {
     Syntax { cause: String, offset: usize },
     #[error("the JSON ends before its value is complete")]
     Truncated,
+    #[error("the JSON ends within an array, so records may be missing")]
+    OpenArray,
     #[error("the JSON nests deeper than {MAX_DEPTH} levels")]
     TooDeep,
     #[error("a record must be a JSON object, not {0}")]

@@ -7,9 +7,9 @@ use crate::{Arena, BYTE_ORDER_MARK, Span};
 /// Where reading goes on when the text breaks. All from the start of that value to there fails.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Recovery {
+    /// But as `NextSibling` for an object that is indented over several lines.
     NextLine,
     /// At the next line that opens an object with the same indentation, so that no inner object is taken for a record.
-    /// It needs all the text at once.
     NextSibling,
 }
 
@@ -17,6 +17,8 @@ pub(crate) struct Stream {
     limits: Limits,
     recovery: Recovery,
     line: u64,
+    /// The white space so far on this line, if it has had nothing else.
+    indent: Option<usize>,
     in_array: bool,
     /// Outside an array, or after a failure, which may have taken the end of the array along.
     may_open_array: bool,
@@ -26,7 +28,15 @@ pub(crate) struct Stream {
 
 impl Stream {
     pub fn new(limits: Limits, recovery: Recovery) -> Stream {
-        Stream { limits, recovery, line: 1, in_array: false, may_open_array: true, in_failed_line: false }
+        Stream {
+            limits,
+            recovery,
+            line: 1,
+            indent: Some(0),
+            in_array: false,
+            may_open_array: true,
+            in_failed_line: false,
+        }
     }
 
     pub fn read(&mut self, arena: &mut Arena, piece: Span, is_last: bool, items: &mut Vec<Item>) -> usize {
@@ -37,7 +47,12 @@ impl Stream {
             if !self.in_failed_line {
                 at += self.skip_separators(&bytes[at..]);
             }
-            if at == bytes.len() || items.len() >= self.limits.items {
+            if items.len() >= self.limits.items {
+                return at;
+            } else if at == bytes.len() {
+                if is_last && self.in_array && !std::mem::replace(&mut self.may_open_array, true) {
+                    self.emit(Outcome::failed(Error::OpenArray), piece.slice(at..at), b"", items);
+                }
                 return at;
             }
             let end = bytes.len().min(at + self.limits.record_bytes);
@@ -56,22 +71,21 @@ impl Stream {
                     at += self.emit(Outcome::Record(record), text, rest, items);
                     continue;
                 }
-                Err(error @ Error::NotARecord(_)) if self.in_array => match value_length(rest) {
-                    length if length == rest.len() && may_grow => return at,
-                    length => {
-                        at += self.emit(Outcome::failed(error), span.slice(0..length), rest, items);
-                        continue;
-                    }
-                },
                 Ok((_, text)) => Error::trailing_text(text.len()),
                 Err(Error::Truncated) if may_grow => return at,
                 Err(Error::Truncated) if is_full => Error::TooLarge(self.limits.record_bytes),
                 Err(error) => error,
             };
 
+            let next_line = memchr::memchr(b'\n', rest);
+            let line = &rest[..next_line.unwrap_or(rest.len())];
+            if let Some(length) = item_length(line).filter(|_| self.in_array && !self.in_failed_line) {
+                at += self.emit(Outcome::failed(error), span.slice(0..length), rest, items);
+                continue;
+            }
             let line_end = match self.recovery {
-                Recovery::NextLine => memchr::memchr(b'\n', rest),
-                Recovery::NextSibling => next_sibling(&bytes[..at], rest),
+                Recovery::NextLine if self.in_failed_line || line.trim_ascii_end() != b"{" => next_line,
+                _ => next_sibling(self.indent.unwrap_or(0), rest).or(next_line.filter(|_| is_full)),
             };
             if line_end.is_none() && may_grow {
                 return at;
@@ -94,6 +108,7 @@ impl Stream {
     #[inline]
     fn emit(&mut self, outcome: Outcome, bytes: Span, text: &[u8], items: &mut Vec<Item>) -> usize {
         items.push(Item { outcome, bytes, line: self.line });
+        self.indent = None;
         self.line += memchr::memchr_iter(b'\n', &text[..bytes.len()]).count() as u64;
         bytes.len()
     }
@@ -110,8 +125,9 @@ impl Stream {
         let mut at = 0;
         while let Some(&byte) = text.get(at) {
             match byte {
-                b'\n' => self.line += 1,
-                b' ' | b'\t' | b'\r' => {}
+                b'\n' => (self.line, self.indent) = (self.line + 1, Some(0)),
+                b' ' | b'\t' => self.indent = self.indent.map(|width| width + 1),
+                b'\r' => {}
                 b',' if self.in_array => {}
                 b']' if self.in_array => (self.in_array, self.may_open_array) = (false, true),
                 // An array of anything else, such as "[INFO] ...", is left whole to fail as a line.
@@ -129,16 +145,25 @@ impl Stream {
     }
 }
 
-/// For text that starts with a valid value.
-fn value_length(text: &[u8]) -> usize {
-    let mut tokens = jiter::Jiter::new(text);
-    tokens.next_skip().map_or(text.len(), |()| tokens.current_index())
+/// Where an item of an array ends, if it does on this line, whatever is wrong within it.
+fn item_length(line: &[u8]) -> Option<usize> {
+    let (mut depth, mut in_string, mut bytes) = (0usize, false, line.iter().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => _ = bytes.next(),
+            (b',' | b']', false) if depth == 0 => return Some(at),
+            (b'{' | b'[', false) => depth += 1,
+            (b'}' | b']', false) => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+    }
+    None
 }
 
-fn next_sibling(before: &[u8], rest: &[u8]) -> Option<usize> {
-    let indent = before.iter().rev().take_while(|byte| b" \t".contains(byte)).count();
-    let starts_its_line = before[..before.len() - indent].last().is_none_or(|last| *last == b'\n');
-    let indent = if starts_its_line { &before[before.len() - indent..] } else { &[] };
-    memchr::memchr_iter(b'\n', rest)
-        .find(|at| matches!(rest[at + 1..].strip_prefix(indent), Some([b'{', ..] | [b'[', b'{', ..])))
+fn next_sibling(indent: usize, text: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'\n', text).find(|at| {
+        let Some((margin, rest)) = text[at + 1..].split_at_checked(indent) else { return false };
+        margin.iter().all(|byte| b" \t".contains(byte)) && matches!(rest, [b'{', ..] | [b'[', b'{', ..])
+    })
 }

@@ -102,6 +102,7 @@ fn a_value_that_would_change_is_refused() {
         (r#""int""#, "2147483648", "too large"),
         (r#""long""#, "1.9", "a fraction"),
         (r#""float""#, "1e39", "too large"),
+        (r#""double""#, "9007199254740993", "more digits"),
         (MILLIS, r#""2026-01-01T00:00:00.0001Z""#, "more precise"),
         (MILLIS, r#""01/02/2026""#, "ISO 8601"),
         (required, "{}", "/id: missing"),

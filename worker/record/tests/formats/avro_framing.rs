@@ -105,3 +105,37 @@ fn a_single_object_has_javas_fingerprint() {
     let message = write_document(&writer(Framing::SingleObject(timestamp)), &["1"]).0;
     assert_eq!(message[2..10], (-3_434_872_931_120_570_953_i64).to_le_bytes());
 }
+
+#[test]
+fn a_union_keeps_its_branch_through_a_conversion() {
+    let events = |id: &str| {
+        let event = |name| {
+            format!(
+                r#"{{"type":"record","name":"{name}","fields":[{{"name":"id","type":"{id}"}},{{"name":"{name}","type":"null","default":null}}]}}"#
+            )
+        };
+        format!("[{},{}]", event("Created"), event("Deleted"))
+    };
+    let old = r#"[{"type":"record","name":"Created","fields":[{"name":"id","type":"int"}]},{"type":"record","name":"Deleted","fields":[{"name":"id","type":"int"}]}]"#;
+    assert_eq!(
+        read_message(&reader(Some(schema(old)), Some(schema(&events("long")))), &[2, 14]),
+        [r#"{"id":7,"Deleted":null}"#]
+    );
+}
+
+#[test]
+fn a_container_is_read_although_its_names_and_defaults_are_not_valid() {
+    let odd = r#"{"type":"record","name":"r","namespace":"my-server.a","fields":[{"name":"größe","type":"string","default":"xx"}]}"#;
+    let mut bytes = file(odd, None, &[r#"{"größe":"L"}"#]);
+    let default = bytes.windows(4).position(|part| part == br#""xx""#).unwrap();
+    bytes[default..][..4].copy_from_slice(b"null");
+    assert_eq!(read_message(&reader(None, None), &bytes.repeat(2)), [r#"{"größe":"L"}"#; 2]);
+}
+
+#[test]
+fn an_unknown_single_object_is_not_taken_for_bare_datums() {
+    let object = write_document(&writer(Framing::SingleObject(schema(r#""long""#))), &["1"]).0;
+    let reader = reader(Some(schema(r#""int""#)), None);
+    assert!(read_message(&reader, &object)[0].contains("fingerprint"));
+    assert!(matches!(&read_stream(&reader, &object, 3, 100)[..], [only] if only.starts_with("1 !")));
+}

@@ -62,6 +62,8 @@ fn what_is_ambiguous_is_named() {
         ("1,2", "a header and no rows"),
         ("amount\n1,5\n2,5", "has 2 fields, not the 1"),
         ("a,b\n1", "has 1 fields, not the 2"),
+        ("name\nSmith, John\nDoe, Jane", "has 2 fields, not the 1"),
+        ("a\0,\0b\0\n\x001\0,\x002\0", "is not text"),
     ];
     for (text, expected) in cases {
         assert!(read(text).iter().all(|item| item.contains(expected)), "{:?}", read(text));
@@ -124,4 +126,19 @@ fn a_document_has_the_columns_of_all_its_records_unless_they_are_given() {
     };
     assert!(write_document(&given(UnknownFields::Fail), &records).1[0].contains("no column for the field `b`"));
     assert_eq!(write_document(&given(UnknownFields::Drop), &records).0, b"a\n1\n\"\"");
+}
+
+#[test]
+fn a_header_with_an_unnamed_column_is_no_title() {
+    assert_eq!(read(",name\nx,Ann\ny,Bob"), [r#"{"column1":"x","name":"Ann"}"#, r#"{"column1":"y","name":"Bob"}"#]);
+}
+
+#[test]
+fn a_schema_takes_no_row_for_a_header_and_no_digits_for_a_date() {
+    let schema =
+        r#"{"type":"record","name":"r","fields":[{"name":"day","type":["null",{"type":"int","logicalType":"date"}]}]}"#;
+    for (text, expected) in [("x\ny", "names no field"), ("day\n20240131", "`dateFormat`")] {
+        let dialect = Dialect { schema: Schema::parse(schema).ok().map(Arc::new), ..Dialect::default() };
+        assert!(read_with(dialect, text)[0].contains(expected));
+    }
 }

@@ -129,7 +129,7 @@ fn a_stream_fails_the_broken_line_alone_wherever_its_pieces_end() {
         "11 ![INFO] hello",
         r#"12 !{"a":6}x"#,
         r#"14 {"a":7}"#,
-        r#"15 !{"a":},"#,
+        r#"15 !{"a":}"#,
         r#"16 {"a":8}"#,
         "18 !12",
         r#"19 !{"cut"#,
@@ -180,4 +180,15 @@ fn a_message_that_would_grow_out_of_proportion_is_refused() {
     assert!(read_message(&b"{}".repeat(500_001)).unwrap_err().contains("more than 500000 records"));
     let numbers = format!("{{\"a\":[{}1]}}", "1,".repeat(2_000_000));
     assert!(read_message(numbers.as_bytes()).unwrap_err().contains("more than 2000000 values"));
+}
+
+#[test]
+fn a_stream_loses_only_the_broken_item_of_an_array_and_tells_when_that_is_cut_short() {
+    let text = "[{\"a\":1},{\"a\":NaN},{\"a\":3}]\n[\n {\n  \"a\": oops, \"b\": [\n  {\"inner\":1}\n  ]\n },\n {\"a\":4}\n]\n[{\"a\":5},";
+    for piece_bytes in 1..=text.len() {
+        let items = read_stream(text, piece_bytes, 1000);
+        let records: Vec<&String> = items.iter().filter(|item| !item.contains(" !")).collect();
+        assert_eq!(records, [r#"1 {"a":1}"#, r#"1 {"a":3}"#, r#"8 {"a":4}"#, r#"10 {"a":5}"#]);
+        assert_eq!((items.len(), &*items[6]), (7, "10 !"));
+    }
 }

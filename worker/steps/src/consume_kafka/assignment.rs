@@ -85,7 +85,7 @@ impl Assignment {
             }
         }
         let added_bytes = partition.pending.push(message);
-        if partition.pending.is_full() {
+        if partition.pending.is_full(partition.lane.context().batch_messages()) {
             let closed = partition.close();
             self.closed.extend(closed);
             self.pending_bytes = self.pending_bytes.saturating_sub(BATCH_BYTES);

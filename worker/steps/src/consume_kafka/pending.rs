@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rdkafka::Message;
 use rdkafka::message::BorrowedMessage;
-use weirline_engine::{BATCH_BYTES, BATCH_MESSAGES, Column, Intake};
+use weirline_engine::{BATCH_BYTES, Column, Intake};
 use weirline_record::Value;
 
 /// They are copied out at once, as one message keeps its whole fetch response alive in librdkafka.
@@ -44,8 +44,8 @@ impl Pending {
         (self.bytes.len() - bytes.len()) as u32..self.bytes.len() as u32
     }
 
-    pub fn is_full(&self) -> bool {
-        self.bytes.len() >= BATCH_BYTES || self.messages.len() >= BATCH_MESSAGES
+    pub fn is_full(&self, max_messages: usize) -> bool {
+        self.bytes.len() >= BATCH_BYTES || self.messages.len() >= max_messages
     }
 
     /// The batch, and the offset to commit when it is acked.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::{BoxFuture, OptionFuture};
 use tokio::sync::mpsc;
-use weirline_engine::{BATCH_BYTES, BATCH_MESSAGES, Column, Intake, Lane, Source, SourceContext};
+use weirline_engine::{BATCH_BYTES, Column, Intake, Lane, Source, SourceContext};
 use weirline_record::Value;
 
 use super::bins::{Bin, Bins};
@@ -57,7 +57,7 @@ impl Emit {
         let mut closed = std::mem::take(&mut self.bins.closed).into_iter();
         while closed.len() > 0 {
             let sizes = closed.as_slice().iter().scan(0, |sum, bin| Some(std::mem::replace(sum, *sum + bin.length())));
-            let count = sizes.take(BATCH_MESSAGES).take_while(|before| *before < BATCH_BYTES).count();
+            let count = sizes.take(context.batch_messages()).take_while(|before| *before < BATCH_BYTES).count();
             context.submit(lane, to_intake(closed.by_ref().take(count).collect())).await;
         }
     }
