@@ -3,6 +3,7 @@
 mod header;
 mod read;
 mod row;
+mod typed;
 mod write;
 
 use std::sync::Arc;

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use jiff::tz::TimeZone;
-
 use super::header::{self, Header, Incomplete};
 use super::row::{Field, Row, Syntax, break_length, line_length};
+use super::typed::Typist;
 use super::{Dialect, Error};
-use crate::avro::{Caster, Conversion, FieldKind};
+use crate::avro::FieldKind;
 use crate::stream::{Item, Limits, Outcome, Sequel};
-use crate::{Arena, BYTE_ORDER_MARK, ReadError, Shape, Span, TimeUnit, Value};
+use crate::{Arena, BYTE_ORDER_MARK, ReadError, Shape, Span, Value};
 
 /// Spreadsheets add empty fields to a row. Far beyond that, a stray quote has joined many rows.
 const SPARE_FIELDS: usize = 256;
@@ -80,7 +79,9 @@ impl Stream {
             let row = if self.in_long_line { Row::Incomplete } else { table.syntax.split(rest, is_last, &mut fields) };
             let (length, outcome) = match row {
                 Row::Incomplete if sequel == Sequel::More && !is_full && !self.in_long_line => break,
-                Row::Whole(length) if fields.iter().all(Field::is_blank) => (length, None),
+                Row::Whole(length) if fields.iter().all(Field::is_blank) || rest[..length].trim_ascii().is_empty() => {
+                    (length, None)
+                }
                 // Files that are joined repeat their header.
                 Row::Whole(length) if fields.len() > 1 && table.is_header(&rest[..length]) => (length, None),
                 Row::Whole(length) => {
@@ -172,7 +173,7 @@ struct Maker<'a> {
     syntax: Syntax,
     columns: &'a Columns,
     shape: Shape,
-    caster: Option<Caster<'a>>,
+    typist: Option<Typist<'a>>,
     values: Vec<Value>,
 }
 
@@ -180,8 +181,12 @@ impl<'a> Maker<'a> {
     fn new(dialect: &'a Dialect, syntax: Syntax, columns: &'a Columns, arena: &mut Arena) -> Maker<'a> {
         let names: Vec<Span> = columns.list.iter().map(|column| arena.store(&column.name)).collect();
         let shape = arena.shape(&names).expect("the names are distinct");
-        let caster = dialect.schema.as_ref().map(|schema| Caster::new(schema, Conversion::Lenient, arena));
-        Maker { dialect, syntax, columns, shape, caster, values: Vec::new() }
+        let typist = dialect.schema.as_ref().map(|schema| Typist::new(dialect, schema, arena));
+        Maker { dialect, syntax, columns, shape, typist, values: Vec::new() }
+    }
+
+    fn typist(&mut self) -> &mut Typist<'a> {
+        self.typist.as_mut().expect("a typed column has a schema")
     }
 
     fn make(&mut self, arena: &mut Arena, row: Span, text: &[u8], fields: &[Field]) -> Result<Value, Error> {
@@ -211,7 +216,7 @@ impl<'a> Maker<'a> {
                 Some((_, FieldKind::Text { is_nullable })) if !(is_null || is_nullable && field.is_blank()) => {
                     Value::Text(content)
                 }
-                Some(typed) => self.cast(arena, typed, content, is_null).map_err(|cause| {
+                Some(typed) => self.typist().cast(arena, typed, (!is_null).then_some(content)).map_err(|cause| {
                     let [column, text] = [&column.name, arena.bytes(content)].map(String::from_utf8_lossy);
                     Error::Value { column: column.into(), text: text.into(), cause }
                 })?,
@@ -219,53 +224,10 @@ impl<'a> Maker<'a> {
             self.values.push(value);
         }
         for column in &list[*count_in_text..] {
-            let default =
-                column.field.zip(self.caster.as_mut()).and_then(|((at, _), caster)| caster.default(arena, at));
+            let default = column.field.and_then(|(at, _)| self.typist().caster.default(arena, at));
             self.values
                 .push(default.ok_or_else(|| Error::MissingColumn(String::from_utf8_lossy(&column.name).into()))?);
         }
         Ok(Value::Object(arena.object_of_shape(self.shape, &self.values)))
-    }
-
-    fn cast(
-        &mut self,
-        arena: &mut Arena,
-        (place, kind): (usize, FieldKind),
-        content: Span,
-        is_null: bool,
-    ) -> Result<Value, String> {
-        let (whole, utc) = (arena.bytes(content), TimeZone::UTC);
-        let (start, text) = (whole.len() - whole.trim_ascii_start().len(), whole.trim_ascii());
-        let (Dialect { date_pattern, timestamp_pattern, zone, .. }, is_digits) =
-            (self.dialect, text.iter().all(u8::is_ascii_digit));
-        let (pattern, zone, setting) = match kind {
-            FieldKind::Date => (date_pattern, &utc, "dateFormat"),
-            FieldKind::Timestamp { is_local } => {
-                (timestamp_pattern, if is_local { &utc } else { zone }, "timestampFormat")
-            }
-            _ => (&None, zone, ""),
-        };
-        let lacks_pattern = pattern.is_none() && !setting.is_empty();
-        let advised = |cause: &str| {
-            if lacks_pattern { format!("{cause}; `{setting}` names another spelling") } else { cause.into() }
-        };
-        let value = match pattern {
-            _ if is_null || text.is_empty() => Value::Null,
-            // These are likelier to be `yyyyMMdd`, `yyyyMMddHHmmss` or a spreadsheet's days than a count since 1970.
-            None if lacks_pattern && is_digits && (kind == FieldKind::Date || matches!(text.len(), 1..=8 | 14)) => {
-                return Err(advised("the number could be a date in several ways"));
-            }
-            Some(pattern) => {
-                let nanos = pattern.read_nanos(text, zone).map_err(|error| error.to_string())?;
-                let exact = i64::try_from(nanos).map(|nanos| Value::Timestamp(TimeUnit::Nanos, nanos));
-                exact.unwrap_or(Value::Timestamp(TimeUnit::Micros, (nanos / 1000) as i64))
-            }
-            None if kind == FieldKind::Container => {
-                crate::json::parse_value(arena, content).map_err(|error| error.to_string())?
-            }
-            None => Value::Text(content.slice(start..start + text.len())),
-        };
-        let caster = self.caster.as_mut().expect("a typed column has a schema");
-        caster.field(arena, place, value).map_err(|error| advised(error.cause()))
     }
 }

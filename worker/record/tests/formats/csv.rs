@@ -39,7 +39,7 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
         b"Customers\nid,name\n1,Ann\n2,\"B, C\"\n",
         b"Customers;\n;\nid;name\n1;Ann\n2;B, C\n",
         b"# exported today\n\n\nid,name\n1,Ann\n2,\"B, C\"\n",
-        b"id,name\n1,Ann\nid,name\n2,\"B, C\"\n",
+        b"id,name\n1,Ann\n  \nid,name\n2,\"B, C\"\n",
         &utf16,
     ];
     for file in files {
@@ -134,10 +134,19 @@ fn a_header_with_an_unnamed_column_is_no_title() {
 }
 
 #[test]
-fn a_schema_takes_no_row_for_a_header_and_no_digits_for_a_date() {
+fn a_schema_takes_no_row_for_a_header_and_guesses_no_date() {
     let schema =
         r#"{"type":"record","name":"r","fields":[{"name":"day","type":["null",{"type":"int","logicalType":"date"}]}]}"#;
-    for (text, expected) in [("x\ny", "names no field"), ("day\n20240131", "`dateFormat`")] {
+    let cases = [
+        ("x\ny", "names no field"),
+        ("day\n20240131", "`dateFormat`"),
+        ("day\n01/02/2024", "`dateFormat`"),
+        ("day\n31.01.24", "`dateFormat`"),
+        ("day\n31.01.2024", "2024-01-31"),
+        ("day\n2024/1/31", "2024-01-31"),
+        ("day\n31 Jan 2024", "2024-01-31"),
+    ];
+    for (text, expected) in cases {
         let dialect = Dialect { schema: Schema::parse(schema).ok().map(Arc::new), ..Dialect::default() };
         assert!(read_with(dialect, text)[0].contains(expected));
     }
