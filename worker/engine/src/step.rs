@@ -30,7 +30,7 @@ pub trait Transform: Send + Sync {
     fn apply(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures) -> Vec<Messages>;
 }
 
-/// A transform whose results have no bound in the size of its input, and which may wait for them.
+/// A transform that may wait, or whose results have no bound in the size of its input.
 ///
 /// It stops where [`Batch::is_full_before`] says so. What it has made goes down the flow and is freed, and it is then
 /// called with the rest.

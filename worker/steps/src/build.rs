@@ -139,7 +139,7 @@ fn work(
             Transform::CompressContent(actions::Compress::Unpack { codec, max_bytes }) => {
                 Work::Expansion(Box::new(Decompress { codec, max_bytes }))
             }
-            Transform::Log(settings) => plain(Log { step: name.into(), settings }),
+            Transform::Log(settings) => Work::Expansion(Box::new(Log { step: name.into(), settings })),
             Transform::InvokeHttp(settings) => {
                 Work::Expansion(Box::new(InvokeHttp::new(*settings, surroundings.secrets, retrying())?))
             }

@@ -3,6 +3,7 @@
 //!
 //! [`build`] turns a checked plan into the engine's graph. Nothing connects to anything until it has work.
 
+mod attribute_objects;
 mod attributes_to_json;
 mod build;
 mod compress_content;

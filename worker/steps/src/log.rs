@@ -1,10 +1,12 @@
-use std::collections::BTreeMap;
-
+use futures::FutureExt;
+use futures::future::BoxFuture;
 use weirline_crds::steps::LogLevel;
-use weirline_engine::{Batch, Failures, Messages, Transform};
+use weirline_engine::{Batch, Expansion, Failures, Messages, Progress, Turn};
 use weirline_expression::EvaluationError;
 use weirline_plan::actions;
+use weirline_record::Arena;
 
+use crate::attribute_objects::AttributeObjects;
 use crate::content::{Contents, map_messages};
 
 const CONTENT_BYTES: usize = 1024;
@@ -14,24 +16,39 @@ pub(crate) struct Log {
     pub settings: actions::Log,
 }
 
-impl Transform for Log {
-    fn needs_records(&self) -> bool {
-        false
+impl Expansion for Log {
+    fn apply<'a>(
+        &'a self,
+        batch: &'a mut Batch,
+        input: &'a mut Messages,
+        failures: &'a mut Failures,
+        turn: &'a Turn,
+    ) -> BoxFuture<'a, Progress> {
+        async move {
+            // The lines are then in the order of their lane.
+            turn.wait().await;
+            Progress { outputs: vec![self.log(&mut batch.arena, input, failures)], taken: input.len() }
+        }
+        .boxed()
     }
+}
 
-    fn apply(&self, batch: &mut Batch, input: &Messages, failures: &mut Failures) -> Vec<Messages> {
-        let (Log { step, settings }, arena, mut contents) = (self, &mut batch.arena, Contents::default());
-        let (texts, lossy) =
-            (input.texts(arena, &settings.message), |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned());
+impl Log {
+    fn log(&self, arena: &mut Arena, input: &Messages, failures: &mut Failures) -> Messages {
+        let (Log { step, settings }, mut contents) = (self, Contents::default());
         let is_shown = |name: &str| settings.attributes.as_ref().is_none_or(|names| names.iter().any(|it| it == name));
-        vec![map_messages(input, failures, |message| {
+        let (texts, mut objects) =
+            (input.texts(arena, &settings.message), AttributeObjects::new(arena, input, &[], is_shown));
+        map_messages(input, failures, |message| {
             let content = settings.shows_content.then(|| contents.bytes(arena, message.content)).flatten();
-            let content = content.map(|bytes| lossy(&arena.bytes(bytes)[..bytes.len().min(CONTENT_BYTES)]));
-            let shown = input.attributes.of_row(message.row).filter(|(name, _)| is_shown(name));
-            let attributes: BTreeMap<_, _> = shown.map(|(name, value)| (name, lossy(&arena.to_text(value)))).collect();
-            let attributes = serde_json::to_string(&attributes).expect("text is plain data");
+            let attributes = objects.of_row(&mut contents, arena, message.row);
+            let [attributes, text] =
+                [attributes, texts.get(message.row).clone()?].map(|it| contents.text_of(arena, it));
+            let lossy = |bytes| String::from_utf8_lossy(arena.bytes(bytes));
+            let (attributes, text) = (lossy(attributes), lossy(text));
+            let content = content.map(|bytes| lossy(bytes.slice(0..bytes.len().min(CONTENT_BYTES))));
             // As fields, all of these are escaped, so that data cannot forge a line.
-            let text = lossy(&arena.to_text(texts.get(message.row).clone()?));
+            let (text, content) = (&*text, content.as_deref());
             match settings.level {
                 LogLevel::Debug => tracing::debug!(step, text, %attributes, content, "log"),
                 LogLevel::Info => tracing::info!(step, text, %attributes, content, "log"),
@@ -39,6 +56,6 @@ impl Transform for Log {
                 LogLevel::Error => tracing::error!(step, text, %attributes, content, "log"),
             }
             Ok::<_, EvaluationError>(message)
-        })]
+        })
     }
 }

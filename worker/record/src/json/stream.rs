@@ -132,7 +132,7 @@ impl Stream {
                 b']' if self.in_array => (self.in_array, self.may_open_array) = (false, true),
                 // An array of anything else, such as "[INFO] ...", is left whole to fail as a line.
                 b'[' if self.may_open_array
-                    && matches!(text[at + 1..].trim_ascii_start().first(), Some(b'{' | b']')) =>
+                    && matches!(text[at + 1..].iter().find(|byte| !b" \t\r\n".contains(byte)), Some(b'{' | b']')) =>
                 {
                     (self.in_array, self.may_open_array) = (true, false);
                 }

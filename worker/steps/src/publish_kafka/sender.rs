@@ -38,7 +38,8 @@ impl Sender {
         config
             .set("enable.idempotence", "true")
             .set("partitioner", "murmur2_random")
-            .set("linger.ms", "2")
+            // A window is handed over at once, and librdkafka spins through the last millisecond of a wait.
+            .set("linger.ms", "0")
             .set("batch.size", BATCH_BYTES.to_string())
             .set("message.timeout.ms", timeout.to_string())
             // The topic's own limit decides what is too large, and the window bounds the queue.
