@@ -13,7 +13,7 @@ use crate::{Options, payments};
 const JQ: &str = r#"select(.status == "SETTLED") | {id, amount} + (.payer | with_entries(.key |= "payer_" + .))"#;
 
 pub fn run(options: &Options) {
-    let (text, records) = (Flow::example_text("stdin"), options.records.unwrap_or(1_000_000));
+    let (text, records) = (Flow::example_text("stdin"), options.records.unwrap_or(500_000));
     let setters: String = (0..10)
         .map(|n| format!("    - {{name: set{n}, updateAttribute: {{attributes: {{a{n}: constant}}}}}}\n"))
         .collect();

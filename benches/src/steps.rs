@@ -89,7 +89,7 @@ struct Bench<'a> {
 }
 
 pub fn run(options: &Options) {
-    let (directory, records) = (tempfile::tempdir().unwrap(), options.records.unwrap_or(500_000));
+    let (directory, records) = (tempfile::tempdir().unwrap(), options.records.unwrap_or(300_000));
     let (input, other) = (directory.path().join("input"), directory.path().join("other"));
     payments::write(&input, records);
     println!("\nEach step by itself, {records} payments\n");
