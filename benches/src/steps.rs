@@ -167,16 +167,15 @@ impl Bench<'_> {
             let ours = || {
                 let group = groups.replace(groups.get() + 1).to_string();
                 let source = (!steps[0].contains("consumeKafka")).then_some("readStdin: {}");
-                let all = source
-                    .iter()
-                    .chain(steps)
-                    .enumerate()
-                    .map(|(n, step)| format!("name: s{n}, {}", step.replace("GROUP", &group)));
-                let all: Vec<String> = all.chain(["name: end, discard: {}".into()]).collect();
+                let is_sink = ["putFile", "publishKafka"].iter().any(|sink| steps[0].starts_with(sink));
+                let end = (!is_sink).then_some("discard: {}");
+                let all = source.iter().chain(steps).chain(&end).enumerate();
+                let all: Vec<String> =
+                    all.map(|(n, step)| format!("name: s{n}, {}", step.replace("GROUP", &group))).collect();
                 let flow =
                     Flow::of(&all.iter().map(String::as_str).collect::<Vec<_>>()).with_kafka(&kafka).with("--once");
                 let (sample, printed) = measure(&flow.run_command(), Some(self.input), self.records);
-                assert_eq!(printed.received_by("end"), self.records);
+                assert_eq!(printed.received_by(&format!("s{}", all.len() - 1)), self.records);
                 sample.records_per_cpu_second
             };
             let mut command = Command::new(std::env::current_exe().unwrap());

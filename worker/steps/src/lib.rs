@@ -21,6 +21,7 @@ mod jolt_transform_record;
 mod kafka;
 mod keys;
 mod log;
+mod log_output;
 mod merge_content;
 mod partition_record;
 mod publish_kafka;
@@ -41,3 +42,4 @@ mod write_stdout;
 mod writing;
 
 pub use build::{Surroundings, build};
+pub use log_output::LogOutput;

@@ -8,6 +8,7 @@ use weirline_record::Arena;
 
 use crate::attribute_objects::AttributeObjects;
 use crate::content::{Contents, map_messages};
+use crate::log_output::gathering;
 
 const CONTENT_BYTES: usize = 1024;
 
@@ -27,7 +28,7 @@ impl Expansion for Log {
         async move {
             // The lines are then in the order of their lane.
             turn.wait().await;
-            Progress { outputs: vec![self.log(&mut batch.arena, input, failures)], taken: input.len() }
+            Progress { outputs: vec![gathering(|| self.log(&mut batch.arena, input, failures))], taken: input.len() }
         }
         .boxed()
     }
