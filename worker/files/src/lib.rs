@@ -1,7 +1,12 @@
 //! Trees of files, wherever they are kept.
 //!
-//! A [`Service`] gives [`Session`]s, which block. Paths and names are bytes, with `/` between the names.
+//! A [`Service`], such as [`Local`], gives [`Session`]s, which block. A [`Filter`] says which part of a tree to list.
+//! Paths and names are bytes, with `/` between the names.
 
+mod filter;
+mod local;
 mod service;
 
-pub use service::{Entry, Kind, Metadata, Service, Session, join};
+pub use filter::{DatePartitions, Filter, Pattern};
+pub use local::Local;
+pub use service::{Entry, Kind, Metadata, Service, Session, as_path, join, not_a_file};

@@ -1,5 +1,8 @@
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 pub trait Service: Send + Sync {
     fn connect(&self) -> io::Result<Box<dyn Session>>;
@@ -16,7 +19,7 @@ pub trait Session: Send {
     /// The path with every link resolved.
     fn real_path(&mut self, path: &[u8]) -> io::Result<Vec<u8>>;
 
-    /// Also returns what the file was like when it was opened.
+    /// Also returns what the file was like when it was opened. All but a regular file is `NotFound`.
     fn open(&mut self, path: &[u8]) -> io::Result<(Box<dyn Read + Send>, Metadata)>;
 
     /// Fails with `AlreadyExists`, and changes nothing, if `to` exists.
@@ -54,4 +57,14 @@ pub enum Kind {
 pub fn join(directory: &[u8], name: &[u8]) -> Vec<u8> {
     let has_gap = !directory.is_empty() && !name.is_empty() && !directory.ends_with(b"/");
     [directory, if has_gap { b"/" } else { b"" }, name].concat()
+}
+
+/// The empty path is the working directory.
+pub fn as_path(path: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(if path.is_empty() { b"." } else { path }))
+}
+
+/// What [`Session::open`] says of a directory, a FIFO and the like.
+pub fn not_a_file() -> io::Error {
+    io::Error::new(io::ErrorKind::NotFound, "it is not a regular file")
 }
