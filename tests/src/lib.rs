@@ -13,6 +13,7 @@ mod process;
 mod registry;
 mod rsyslog;
 mod server;
+mod sshd;
 mod support;
 mod worker;
 
@@ -26,6 +27,7 @@ pub use process::Process;
 pub use registry::Registry;
 pub use rsyslog::Rsyslog;
 pub use server::Host;
+pub use sshd::Sshd;
 pub use support::{files_in, free_ports, has_tool, output_of, peer, root, send, skip, wait_for};
 pub use worker::Worker;
 
