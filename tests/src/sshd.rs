@@ -75,7 +75,8 @@ impl Sshd {
 
     /// Whether the user has a shell, which a `ForceCommand` needs.
     pub fn runs_commands(&self) -> bool {
-        self.password().is_some() || !Uid::effective().is_root()
+        let shell = User::from_name(&self.user).unwrap().unwrap().shell;
+        self.password().is_some() || !(shell.ends_with("nologin") || shell.ends_with("false"))
     }
 
     pub fn known_hosts(&self) -> Vec<u8> {
