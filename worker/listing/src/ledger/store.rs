@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use redb::{Database, ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition};
 
-const CACHE_BYTES: usize = 16 << 20;
+const CACHE_BYTES: usize = 8 << 20;
 /// redb's memory and its file grow with what is not synced yet.
 const MOST_UNSYNCED_ROWS: u64 = 200_000;
 /// What a commit itself counts for, in rows.

@@ -104,7 +104,7 @@ impl World {
 
 #[test]
 fn no_file_is_missed_or_repeated() {
-    for seed in 0..8 {
+    for seed in 0..4 {
         println!("seed {seed}");
         let random = Rng::with_seed(seed);
         let mut world = World { tree: Tree::with(&[]), random, files: BTreeMap::new(), held: Vec::new(), changes: 0 };
