@@ -22,7 +22,7 @@ pub use http_client::{ClientTls, HttpClient};
 pub use listener::{ClientAuth, Connections, Frames, Framing, Listener, ServerTls};
 pub use reference::reference_pages;
 pub use secret::{Secret, SecretKeyRef};
-pub use services::{HBase, Kafka, SchemaRegistry, Service, ServiceKind};
+pub use services::{HBase, Kafka, SchemaRegistry, Service, ServiceKind, Sftp};
 pub use status::DataFlowStatus;
 pub use step::{Retry, Step, StepKind};
 pub use units::{Duration, Size};

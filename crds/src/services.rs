@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::HttpClient;
+use crate::{Duration, HttpClient, Secret};
 
 /// A name, and exactly one type of service.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
@@ -20,6 +20,7 @@ pub enum ServiceKind {
     #[serde(rename = "hbase")]
     HBase(HBase),
     SchemaRegistry(Box<SchemaRegistry>),
+    Sftp(Box<Sftp>),
 }
 
 /// A Kafka cluster.
@@ -55,4 +56,25 @@ pub struct SchemaRegistry {
     pub url: String,
     #[serde(flatten)]
     pub client: HttpClient,
+}
+
+/// An SFTP server. It needs `privateKey`, `password`, or both.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Sftp {
+    /// `host:port`, or `host` for port 22.
+    pub address: String,
+    pub username: String,
+    pub password: Option<Secret>,
+    /// In OpenSSH's format or in PEM.
+    pub private_key: Option<Secret>,
+    /// Unlocks `privateKey`.
+    pub passphrase: Option<Secret>,
+    /// The server's key, in OpenSSH's `known_hosts` format. Without it, the error shows the line to add.
+    pub known_hosts: Option<Secret>,
+    /// Trusts whatever answers at the address, and gives it the password.
+    #[serde(default)]
+    pub insecure_skip_host_key_check: bool,
+    /// How long the server may stay silent. The default is `30s`.
+    pub timeout: Option<Duration>,
 }

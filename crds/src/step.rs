@@ -45,6 +45,7 @@ pub enum StepKind {
     ListenRelp(ListenRelp),
     ListenHttp(ListenHttp),
     ConsumeKafka(ConsumeKafka),
+    ListFiles(ListFiles),
     Generate(Generate),
     ReadStdin(ReadStdin),
     ConvertRecord(ConvertRecord),
@@ -65,6 +66,7 @@ pub enum StepKind {
     MergeContent(MergeContent),
     CompressContent(CompressContent),
     Log(Log),
+    FetchFile(FetchFile),
     InvokeHttp(InvokeHttp),
     PublishKafka(PublishKafka),
     #[serde(rename = "putHBaseRecord")]

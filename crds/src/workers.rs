@@ -16,7 +16,7 @@ pub struct Workers {
     pub resources: Option<ResourceRequirements>,
     /// The volume that holds each worker's queues and dead letters.
     pub storage: Option<Storage>,
-    /// Further volumes that every worker mounts, for `putFile`.
+    /// Further volumes that every worker mounts, for `listFiles` and `putFile`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub volumes: Vec<Volume>,
 }

@@ -64,6 +64,14 @@ impl Flow {
             Action::Source(Source::Listen(listen), _) if [METRICS_PORT, ADMIN_PORT].contains(&listen.port) => {
                 format!("listens on port {}, which the worker needs for itself", listen.port)
             }
+            Action::Source(Source::ListFiles(_), _) if self.replicas() > 1 => {
+                "needs a flow with one worker, as each would deliver every file".into()
+            }
+            Action::Source(Source::ListFiles(list), _)
+                if list.service.is_none() && !is_mounted(Path::new(&list.directory)) =>
+            {
+                format!("lists {}, which is in none of `workers.volumes`", list.directory)
+            }
             Action::Sink(Sink::PutFile(put)) if !is_mounted(&put.root) => {
                 format!("writes to {}, which is in none of `workers.volumes`", put.root.display())
             }

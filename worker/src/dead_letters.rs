@@ -47,6 +47,6 @@ fn describe(id: u64, letter: &DeadLetter) -> Value {
     })
 }
 
-fn text(bytes: &[u8]) -> Value {
+pub fn text(bytes: &[u8]) -> Value {
     str::from_utf8(bytes).map_or_else(|_| json!({"base64": STANDARD.encode(bytes)}), Value::from)
 }

@@ -93,6 +93,8 @@ spec:
                     - hbase
                   - required:
                     - schemaRegistry
+                  - required:
+                    - sftp
                   properties:
                     hbase:
                       description: An HBase 2 cluster, reached over its native RPC.
@@ -255,6 +257,98 @@ spec:
                       required:
                       - url
                       type: object
+                    sftp:
+                      description: An SFTP server. It needs `privateKey`, `password`, or both.
+                      properties:
+                        address:
+                          description: "`host:port`, or `host` for port 22."
+                          type: string
+                        insecureSkipHostKeyCheck:
+                          default: false
+                          description: Trusts whatever answers at the address, and gives it the password.
+                          type: boolean
+                        knownHosts:
+                          description: >-
+                            The server's key, in OpenSSH's `known_hosts` format. Without it, the error
+                            shows the line to add.
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        passphrase:
+                          description: Unlocks `privateKey`.
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        password:
+                          description: >-
+                            A key of a Secret in the flow's namespace. With `weirline run`, it is the file
+                            NAME/KEY under `--secrets`.
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        privateKey:
+                          description: In OpenSSH's format or in PEM.
+                          nullable: true
+                          properties:
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - secretKeyRef
+                          type: object
+                        timeout:
+                          description: How long the server may stay silent. The default is `30s`.
+                          nullable: true
+                          type: string
+                        username:
+                          type: string
+                      required:
+                      - address
+                      - username
+                      type: object
                   required:
                   - name
                   type: object
@@ -276,6 +370,8 @@ spec:
                     - listenHttp
                   - required:
                     - consumeKafka
+                  - required:
+                    - listFiles
                   - required:
                     - generate
                   - required:
@@ -316,6 +412,8 @@ spec:
                     - compressContent
                   - required:
                     - log
+                  - required:
+                    - fetchFile
                   - required:
                     - invokeHttp
                   - required:
@@ -861,6 +959,167 @@ spec:
                       required:
                       - attributes
                       type: object
+                    fetchFile:
+                      description: |-
+                        Reads the files that a `listFiles` above it has found. With a `reader`, a file of any size is decompressed if it needs
+                        that, and streamed as records with their `line.number`. Without one, each file is one message, byte for byte.
+                      properties:
+                        afterDelivery:
+                          description: >-
+                            What to do with a file once all that was made from it is acked. Left out, it
+                            stays.
+                          nullable: true
+                          properties:
+                            delete:
+                              default: false
+                              type: boolean
+                            moveTo:
+                              description: >-
+                                A directory on the same service, as an expression that starts with a fixed one.
+                                It is made if it is missing.
+                              nullable: true
+                              type: string
+                          type: object
+                        concurrency:
+                          description: How many files are read at once, each over its own connection. The default is 8.
+                          maximum: 255.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        maxBytes:
+                          description: >-
+                            The largest record, or without a `reader` the largest file. The default is
+                            `16Mi`.
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        reader:
+                          nullable: true
+                          oneOf:
+                          - required:
+                            - json
+                          - required:
+                            - avro
+                          - required:
+                            - csv
+                          - required:
+                            - lines
+                          - required:
+                            - syslog
+                          properties:
+                            avro:
+                              description: >-
+                                Container files, single objects of any of `schemas`, and bare datums. With
+                                `registry`, Confluent's framing instead.
+                              properties:
+                                registry:
+                                  description: A `schemaRegistry` service.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: >-
+                                    The schema that records are to have, from `schemas`. Data that was written with
+                                    another is converted.
+                                  nullable: true
+                                  type: string
+                                writerSchema:
+                                  description: The schema that bare datums were written with. The default is `schema`.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            csv:
+                              description: A record per row. Without a schema, every field is text.
+                              properties:
+                                charset:
+                                  description: >-
+                                    Such as `windows-1252`. The default is UTF-8, unless a byte order mark says
+                                    otherwise.
+                                  nullable: true
+                                  type: string
+                                columns:
+                                  description: "The names, with `header: false`. The default is the schema's fields."
+                                  items:
+                                    type: string
+                                  type: array
+                                dateFormat:
+                                  description: A Java pattern for the schema's dates. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                escape:
+                                  description: >-
+                                    A character, such as a backslash, that takes the next one as it is. By default
+                                    there is none.
+                                  nullable: true
+                                  type: string
+                                header:
+                                  description: Whether a row names the columns. The default is true.
+                                  nullable: true
+                                  type: boolean
+                                nullText:
+                                  description: What stands for null, when it has no quotes.
+                                  nullable: true
+                                  type: string
+                                quote:
+                                  description: The default is `"`.
+                                  nullable: true
+                                  type: string
+                                schema:
+                                  description: A name from `schemas`, whose fields give the columns their types.
+                                  nullable: true
+                                  type: string
+                                separator:
+                                  description: >-
+                                    One character. The default is the header's `,`, `;`, tab or `|`, and `,` where
+                                    there is no header.
+                                  nullable: true
+                                  type: string
+                                skipLines:
+                                  description: >-
+                                    Lines to pass over at the start. By default, a title above the header is
+                                    recognised.
+                                  maximum: 65535.0
+                                  minimum: 0.0
+                                  nullable: true
+                                  type: integer
+                                timeZone:
+                                  description: The zone for `timestampFormat`. The default is UTC.
+                                  nullable: true
+                                  type: string
+                                timestampFormat:
+                                  description: A Java pattern for the schema's timestamps. The default is ISO 8601.
+                                  nullable: true
+                                  type: string
+                                trim:
+                                  description: >-
+                                    Drops spaces around fields. By default it does so if the header has a space
+                                    after each separator.
+                                  nullable: true
+                                  type: boolean
+                              type: object
+                            json:
+                              description: A JSON object per record. Numbers keep their spelling, and keys their order.
+                              type: object
+                            lines:
+                              description: A line of text per message.
+                              properties:
+                                field:
+                                  description: >-
+                                    The field of a record that holds the line. Left out, lines are bytes and not
+                                    records.
+                                  nullable: true
+                                  type: string
+                              type: object
+                            syslog:
+                              description: A record per line of RFC 5424 or RFC 3164. Also sets the `syslog.*` attributes.
+                              properties:
+                                timeZone:
+                                  description: >-
+                                    The zone of timestamps that name none, such as `Europe/Berlin`. The default is
+                                    UTC.
+                                  nullable: true
+                                  type: string
+                              type: object
+                          type: object
+                      type: object
                     from:
                       description: >-
                         The inputs, each `step` or `step.output`. Left out, it is the main output of
@@ -1211,6 +1470,90 @@ spec:
                           type: string
                       required:
                       - spec
+                      type: object
+                    listFiles:
+                      description: |-
+                        Makes a message for each file of a tree that is new or has changed, once it has stopped changing. The content is the
+                        file's path below `directory`, as is `file.path`. Also sets `filename`, `path`, `absolute.path`, `file.size` and
+                        `file.lastModifiedTime`.
+                      properties:
+                        concurrency:
+                          description: >-
+                            How many directories are read at once, each over its own connection. The
+                            default is 4.
+                          maximum: 255.0
+                          minimum: 1.0
+                          nullable: true
+                          type: integer
+                        datePartitions:
+                          description: Leaves out the directories that are named for an old date.
+                          nullable: true
+                          properties:
+                            format:
+                              description: How the directories are named, such as `yyyyMMdd` or `yyyy/MM/dd`.
+                              type: string
+                            lookBack:
+                              description: How far back to look, from the start of the last complete listing.
+                              type: string
+                            timeZone:
+                              description: Such as `Europe/Berlin`. The default is UTC.
+                              nullable: true
+                              type: string
+                          required:
+                          - format
+                          - lookBack
+                          type: object
+                        directory:
+                          description: The top of the tree.
+                          type: string
+                        exclude:
+                          description: Patterns for files and directories to leave out.
+                          items:
+                            type: string
+                          type: array
+                        followLinks:
+                          default: false
+                          description: Follows symbolic links, which are otherwise left out.
+                          type: boolean
+                        include:
+                          description: >-
+                            Patterns for a file's whole path below `directory`, such as `**/*.csv`. Left
+                            out, every file is taken.
+                          items:
+                            type: string
+                          type: array
+                        includeHidden:
+                          default: false
+                          description: >-
+                            Also takes hidden names, and those that uploads have until they are renamed
+                            into place.
+                          type: boolean
+                        interval:
+                          description: >-
+                            The time from the end of one listing to the start of the next. The default is
+                            `10s`.
+                          nullable: true
+                          type: string
+                        maxSize:
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        minSize:
+                          nullable: true
+                          x-kubernetes-int-or-string: true
+                        service:
+                          description: >-
+                            An `sftp` service. Left out, it is the local disk, which on a cluster must be
+                            one of `workers.volumes`.
+                          nullable: true
+                          type: string
+                        settleTime:
+                          description: >-
+                            How long a file must stay unchanged. The default is twice `interval`, and under
+                            `--once` at most `5s`.
+                          nullable: true
+                          type: string
+                      required:
+                      - directory
                       type: object
                     listenHttp:
                       description: |-
@@ -3578,7 +3921,7 @@ spec:
                         type: string
                     type: object
                   volumes:
-                    description: Further volumes that every worker mounts, for `putFile`.
+                    description: Further volumes that every worker mounts, for `listFiles` and `putFile`.
                     items:
                       description: A name, a path, and exactly one source.
                       oneOf:

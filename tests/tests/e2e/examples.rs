@@ -25,7 +25,7 @@ fn check(flow: &Flow, example: &str) {
     }
     let worker = flow.start();
     if let Some(script) = section(example, "While it runs") {
-        output_of(Command::new("bash").arg("-ec").arg(flow.with_port(&script)), "");
+        output_of(Command::new("bash").arg("-ec").arg(flow.with_port(&script)).current_dir(flow.path("")), "");
     }
     wait_for("the example's output", || worker.stdout().len() >= expected.len());
     assert!(worker.stop().starts_with(&expected), "{example}");

@@ -1,10 +1,12 @@
 //! What the engine offers a source.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
+use weirline_repository::REPLAY_SUFFIX;
 
 use crate::budget::Account;
 use crate::engine::Flow;
@@ -88,6 +90,16 @@ impl SourceContext {
         lane.take_acked();
         lane.submit(permit, intake, ());
         true
+    }
+
+    /// Asks the sinks to finish with the acks that they hold, whatever their lanes.
+    pub fn flush_sinks(&self) {
+        self.inner.route.flush_sinks();
+    }
+
+    /// Whether dead letters are still on their way through the flow again.
+    pub fn has_replays(&self) -> io::Result<bool> {
+        Ok(self.inner.flow.repository.queue(&format!("{}{REPLAY_SUFFIX}", self.name()))?.backlog().bytes > 0)
     }
 
     pub fn metrics(&self) -> &Metrics {

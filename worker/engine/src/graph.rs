@@ -28,8 +28,8 @@ pub enum Work {
     Transform(Box<dyn Transform>),
     Expansion(Box<dyn Expansion>),
     Sink(Box<dyn Sink>),
-    /// A step that makes new batches of many. The sink holds their acks until those of the source are acked.
-    Relay(Box<dyn Sink>, Box<dyn Source>),
+    /// A step that makes new batches. The sink confirms what it is given only when those of the source are acked.
+    Relay(Box<dyn Sink>, Box<dyn Source>, Option<Reader>),
 }
 
 pub struct Output {
@@ -50,6 +50,8 @@ pub(crate) struct Stage {
     pub action: Action,
     /// On its own route it is the source, and on the others a sink.
     pub is_relay: bool,
+    /// For what it makes as a source.
+    pub reader: Option<Reader>,
     pub preparations: Vec<Box<dyn Preparation>>,
     pub inputs: Vec<(usize, usize)>,
     pub outputs: Vec<StageOutput>,
@@ -64,21 +66,13 @@ pub(crate) struct StageOutput {
 }
 
 pub(crate) enum Action {
-    Read(Option<Reader>),
+    Source,
     Transform(Box<dyn Transform>),
     Expansion(Box<dyn Expansion>),
     Sink(Box<dyn Sink>),
 }
 
 impl Stage {
-    pub fn expands(&self) -> bool {
-        match &self.action {
-            Action::Read(reader) => reader.as_ref().is_some_and(Reader::expands),
-            Action::Expansion(_) => true,
-            Action::Transform(_) | Action::Sink(_) => false,
-        }
-    }
-
     pub fn sink(&self) -> Option<&dyn Sink> {
         if let Action::Sink(sink) = &self.action { Some(&**sink) } else { None }
     }
@@ -98,6 +92,11 @@ impl Route {
         let order = order(stages, source);
         let needs_wholes = |index: &usize| matches!(&stages[*index].action, Action::Transform(it) if it.needs_wholes());
         Route { stages: stages.clone(), source, needs_wholes: order.iter().any(needs_wholes), order }
+    }
+
+    pub fn expands(&self, index: usize) -> bool {
+        let Stage { action, reader, .. } = &self.stages[index];
+        matches!(action, Action::Expansion(_)) || index == self.source && reader.as_ref().is_some_and(Reader::expands)
     }
 
     pub fn has_slow_step(&self) -> bool {
@@ -129,12 +128,12 @@ impl Graph {
         let stages = self.0.into_iter().enumerate().map(|(index, node)| {
             let Node { name, work, preparations, inputs, outputs, .. } = node;
             let is_relay = matches!(work, Work::Relay(..));
-            let (action, source) = match work {
-                Work::Source(source, reader) => (Action::Read(reader), Some(source)),
-                Work::Transform(transform) => (Action::Transform(transform), None),
-                Work::Expansion(expansion) => (Action::Expansion(expansion), None),
-                Work::Sink(sink) => (Action::Sink(sink), None),
-                Work::Relay(sink, source) => (Action::Sink(sink), Some(source)),
+            let (action, source, reader) = match work {
+                Work::Source(source, reader) => (Action::Source, Some(source), reader),
+                Work::Transform(transform) => (Action::Transform(transform), None, None),
+                Work::Expansion(expansion) => (Action::Expansion(expansion), None, None),
+                Work::Sink(sink) => (Action::Sink(sink), None, None),
+                Work::Relay(sink, source, reader) => (Action::Sink(sink), Some(source), reader),
             };
             sources.extend(source.map(|source| (source, index)));
             let metrics = metrics.step(&name, &outputs);
@@ -143,7 +142,16 @@ impl Graph {
                 unread,
                 readers: (0..all_inputs.len()).filter(|&reader| all_inputs[reader].contains(&(index, place))).collect(),
             });
-            Stage { name: name.into(), action, is_relay, preparations, inputs, outputs: outputs.collect(), metrics }
+            Stage {
+                name: name.into(),
+                action,
+                is_relay,
+                reader,
+                preparations,
+                inputs,
+                outputs: outputs.collect(),
+                metrics,
+            }
         });
         let stages: Arc<[Stage]> = stages.collect();
         sources.into_iter().map(|(work, source)| (work, Route::new(&stages, source))).collect()
@@ -157,7 +165,7 @@ fn order(stages: &[Stage], source: usize) -> Vec<usize> {
     for _ in 0..stages.len() {
         for (index, stage) in stages.iter().enumerate().filter(|(index, _)| *index != source) {
             let through = |&(input, output): &(usize, usize)| {
-                let is_on_route = !stages[input].is_relay || (output == SUCCESS) == (input == source);
+                let is_on_route = !stages[input].is_relay || input == source || output != SUCCESS;
                 let (sinks, length) = depths[input].filter(|_| is_on_route)?;
                 Some((sinks + usize::from(stages[input].sink().is_some()), length + 1))
             };

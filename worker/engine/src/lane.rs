@@ -33,8 +33,7 @@ impl<Mark> Lane<Mark> {
     pub(crate) fn new(context: SourceContext, name: &str) -> Lane<Mark> {
         let route = &context.inner.route;
         let takes_turns = |index: usize| {
-            route.sinks().any(|(sink, _)| sink == index)
-                || route.order.contains(&index) && route.stages[index].expands()
+            route.sinks().any(|(sink, _)| sink == index) || route.order.contains(&index) && route.expands(index)
         };
         let lines = (0..route.stages.len()).map(|index| takes_turns(index).then(Arc::default)).collect();
         let is_replay = name.ends_with(REPLAY_SUFFIX);

@@ -9,7 +9,7 @@ use weirline_files::{Filter, Service};
 
 use crate::scope::Scope;
 use crate::walk::{Connection, Walk};
-use crate::{Claim, Ledger, Report, Scan};
+use crate::{Claim, Ledger, Report, Scan, State};
 
 pub struct Settings {
     pub directory: Vec<u8>,
@@ -69,6 +69,16 @@ impl Lister {
     /// Takes paths below the root. The reports apply in order, and are durable when it returns.
     pub fn report(&self, reports: &[(Vec<u8>, Report)]) -> io::Result<()> {
         self.ledger.report(&self.scope, self.settle_time, reports)
+    }
+
+    /// Has a file that is finished or failed wait again. Returns whether the ledger knows it.
+    pub fn reingest(&self, path: &[u8]) -> io::Result<bool> {
+        let (whole, mut is_known) = (self.scope.whole(path), false);
+        self.ledger.reingest(&whole, |path, file| {
+            is_known |= path == whole;
+            path == whole && matches!(file.state, State::Finished | State::Failed)
+        })?;
+        Ok(is_known)
     }
 
     /// Files that wait or are claimed. One that the settings do not cover counts until `claim` has come across it.

@@ -10,7 +10,7 @@ use weirline_crds::{self as crds, Autoscaling, DataFlow, Workers};
 use crate::actions::Action;
 use crate::place::{Place, Problem, Problems, hint};
 use crate::scope::{Declarations, Scope};
-use crate::{Plan, graph, parameters, structure, wholes};
+use crate::{Plan, graph, listings, parameters, structure, wholes};
 
 /// An entry of a list of named things. `parsed` is `None` if a problem has been noted in it.
 pub(crate) struct Entry<T> {
@@ -41,8 +41,9 @@ pub fn compile(mut flow: Value, overrides: &BTreeMap<String, String>) -> Result<
         let registry_uses = std::mem::take(&mut scope.registry_uses);
         Some((action?, registry_uses))
     });
-    let steps = graph::link(&steps, actions.collect(), &mut problems);
+    let mut steps = graph::link(&steps, actions.collect(), &mut problems);
     if problems.0.is_empty() {
+        listings::link(&mut steps, &mut problems);
         wholes::check(&steps, &mut problems);
     }
 

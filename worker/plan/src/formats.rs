@@ -45,6 +45,13 @@ impl Scope<'_> {
         }))
     }
 
+    /// For input in which the reader has to find where each record ends.
+    pub fn stream_reader(&mut self, reader: Option<&crds::Reader>) -> Option<Option<Reader>> {
+        let reader = self.reader(reader)?;
+        let rule = "Confluent's framing has no length, so it needs a source that keeps messages apart";
+        self.require(&["reader", "avro", "registry"], self.registry_uses.is_empty(), rule).map(|()| reader)
+    }
+
     /// For a source whose messages are text.
     pub fn text_reader(&mut self, reader: Option<&crds::Reader>) -> Option<Option<Reader>> {
         self.require(&["reader", "avro"], !matches!(reader, Some(crds::Reader::Avro(_))), BINARY)?;

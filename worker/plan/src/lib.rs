@@ -9,6 +9,7 @@ mod compile;
 mod file;
 mod formats;
 mod graph;
+mod listings;
 mod parameters;
 mod place;
 mod plan;

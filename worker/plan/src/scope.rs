@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
-use weirline_crds::{HBase, Kafka, NamedSchema, SchemaRegistry, Secret, SecretKeyRef, Service, ServiceKind, Size};
+use weirline_crds::{
+    HBase, Kafka, NamedSchema, SchemaRegistry, Secret, SecretKeyRef, Service, ServiceKind, Sftp, Size,
+};
 use weirline_expression::{Expression, RecordPath};
 use weirline_record::avro;
 
@@ -84,11 +87,28 @@ impl Scope<'_> {
                     });
                     continue;
                 }
+                Some(ServiceKind::Sftp(sftp)) => {
+                    self.at(place.key("sftp"), |scope| scope.check_sftp(sftp));
+                    continue;
+                }
                 None => continue,
             };
             for (index, text) in addresses.iter().enumerate().filter(|(_, text)| !text.split(',').all(is_address)) {
                 self.problems.add(&place.index(index), format!("expected `host:port`, found `{text}`"));
             }
+        }
+    }
+
+    fn check_sftp(&mut self, sftp: &Sftp) {
+        let Sftp { address, password, private_key, passphrase, known_hosts, .. } = sftp;
+        self.require(&["address"], is_address(address), format!("expected `host:port`, found `{address}`"));
+        self.require(&[], password.is_some() || private_key.is_some(), "needs `privateKey` or `password`");
+        self.require(&["passphrase"], passphrase.is_none() || private_key.is_some(), "needs `privateKey`");
+        let is_clear = known_hosts.is_none() || !sftp.insecure_skip_host_key_check;
+        self.require(&["knownHosts"], is_clear, "does not go with `insecureSkipHostKeyCheck`");
+        let secrets = [password, private_key, passphrase, known_hosts];
+        for (setting, secret) in ["password", "privateKey", "passphrase", "knownHosts"].into_iter().zip(secrets) {
+            secret.iter().for_each(|secret| self.secret(&[setting], secret));
         }
     }
 
@@ -137,6 +157,18 @@ impl Scope<'_> {
         compiled.collect::<Vec<_>>().into_iter().collect()
     }
 
+    /// The fixed start of a directory, outside which no attribute may lead, and the rest.
+    pub fn directory(&mut self, setting: &[&str], text: &str) -> Option<(PathBuf, Expression)> {
+        let fixed_length = match text.find("${") {
+            Some(expression) => text[..expression].rfind('/').map_or(0, |slash| slash + 1),
+            None => text.len(),
+        };
+        let (root, rest) = text.split_at(fixed_length);
+        let rule = "must start with a fixed directory, as in `/archive/${syslog.hostname}`";
+        self.require(setting, !root.trim_matches('/').is_empty(), rule);
+        Some((root.into(), self.accept(setting, Expression::parse(rest))?))
+    }
+
     pub fn key(&mut self, setting: &str, text: &str) -> Option<Key> {
         let key = if text.contains("${") {
             Expression::parse(text).map(Key::Expression)
@@ -174,6 +206,13 @@ impl Scope<'_> {
     pub fn registry(&mut self, name: &str) -> Option<SchemaRegistry> {
         self.service(("registry", "schemaRegistry"), Some(name), |kind| match kind {
             ServiceKind::SchemaRegistry(registry) => Some(&**registry),
+            _ => None,
+        })
+    }
+
+    pub fn sftp(&mut self, name: &str) -> Option<Sftp> {
+        self.service(("service", "sftp"), Some(name), |kind| match kind {
+            ServiceKind::Sftp(sftp) => Some(&**sftp),
             _ => None,
         })
     }

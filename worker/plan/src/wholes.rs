@@ -26,6 +26,8 @@ fn find_stream(steps: &[Step], mut ports: Vec<Port>) -> Option<&str> {
             Action::Source(Source::Generate(_), _) => {}
             Action::Source(Source::Listen(listen), _) if is_http(listen) => {}
             Action::Source(..) => return Some(&step.name),
+            Action::Transform(Transform::FetchFile(fetch)) if fetch.reader.is_some() => return Some(&step.name),
+            Action::Transform(Transform::FetchFile(_)) if !is_failure => {}
             Action::Transform(Transform::MergeContent(_)) if !is_failure => {}
             Action::Transform(Transform::InvokeHttp(invoke)) if !is_failure && invoke.response_attribute.is_none() => {}
             _ => ports.extend(&step.inputs),

@@ -1,6 +1,6 @@
 //! Compressed content, with a bound on what comes out of it.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 
 use flate2::{Compress, FlushCompress, Status};
 
@@ -50,6 +50,39 @@ impl Codec {
             Codec::Lz4 | Codec::Snappy | Codec::RawSnappy => None,
         }
     }
+
+    /// Decompresses as it is read, through all the frames or members of `input`.
+    pub fn decoder<'a>(self, input: impl BufRead + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
+        Ok(match self {
+            Codec::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(input)),
+            Codec::Deflate => Box::new(flate2::bufread::ZlibDecoder::new(input)),
+            Codec::RawDeflate => Box::new(flate2::bufread::DeflateDecoder::new(input)),
+            Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(input)),
+            Codec::Snappy => Box::new(snap::read::FrameDecoder::new(input)),
+            Codec::Xz => {
+                let stream =
+                    liblzma::stream::Stream::new_auto_decoder(MAX_WINDOW_BYTES, liblzma::stream::CONCATENATED)?;
+                Box::new(liblzma::bufread::XzDecoder::new_stream(input, stream))
+            }
+            Codec::Zstd => Box::new(zstd::Decoder::with_buffer(input)?),
+            Codec::Lz4 => Box::new(Lz4Frames(lz4_flex::frame::FrameDecoder::new(input))),
+            Codec::RawSnappy => return Err(io::Error::other("raw Snappy cannot be read in parts")),
+        })
+    }
+}
+
+/// The library's decoder ends with each frame.
+struct Lz4Frames<R: Read>(lz4_flex::frame::FrameDecoder<R>);
+
+impl<R: BufRead> Read for Lz4Frames<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.0.read(out)?;
+            if count > 0 || out.is_empty() || self.0.get_mut().fill_buf()?.is_empty() {
+                return Ok(count);
+            }
+        }
+    }
 }
 
 /// Keeps the libraries' contexts from one message to the next, as making one costs more than a small message does.
@@ -69,22 +102,12 @@ impl Decompressor {
     }
 
     /// Returns the length, but stops early once that is beyond `max_bytes`.
-    fn read(&mut self, codec: Codec, mut content: &[u8], max_bytes: usize, out: &mut Vec<u8>) -> io::Result<usize> {
+    fn read(&mut self, codec: Codec, content: &[u8], max_bytes: usize, out: &mut Vec<u8>) -> io::Result<usize> {
         let mut take = |reader: &mut dyn Read| {
             let room = (max_bytes + 1).saturating_sub(out.len());
             reader.take(room as u64).read_to_end(out).map(|_| out.len())
         };
         match codec {
-            Codec::Gzip => take(&mut flate2::bufread::MultiGzDecoder::new(content)),
-            Codec::Deflate => take(&mut flate2::bufread::ZlibDecoder::new(content)),
-            Codec::RawDeflate => take(&mut flate2::bufread::DeflateDecoder::new(content)),
-            Codec::Bzip2 => take(&mut bzip2::bufread::MultiBzDecoder::new(content)),
-            Codec::Snappy => take(&mut snap::read::FrameDecoder::new(content)),
-            Codec::Xz => {
-                let stream =
-                    liblzma::stream::Stream::new_auto_decoder(MAX_WINDOW_BYTES, liblzma::stream::CONCATENATED)?;
-                take(&mut liblzma::bufread::XzDecoder::new_stream(content, stream))
-            }
             Codec::Zstd => {
                 let mut context = self.zstd.take().unwrap_or_default();
                 let length = take(&mut zstd::Decoder::with_context(content, &mut context))?;
@@ -92,13 +115,6 @@ impl Decompressor {
                 self.zstd = (length <= max_bytes).then_some(context);
                 Ok(length)
             }
-            // The decoder ends with each frame.
-            Codec::Lz4 => loop {
-                let length = take(&mut lz4_flex::frame::FrameDecoder::new(&mut content))?;
-                if content.is_empty() || length > max_bytes {
-                    return Ok(length);
-                }
-            },
             Codec::RawSnappy => {
                 let length = snap::raw::decompress_len(content)?;
                 if length <= max_bytes {
@@ -106,6 +122,7 @@ impl Decompressor {
                 }
                 Ok(length)
             }
+            _ => take(&mut codec.decoder(content)?),
         }
     }
 }

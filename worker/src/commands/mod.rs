@@ -1,5 +1,6 @@
 mod dead_letters;
 mod eval;
+mod files;
 mod repository;
 mod run;
 
@@ -20,6 +21,9 @@ pub enum Command {
     /// Lists, replays or discards the messages that failed
     #[command(subcommand)]
     DeadLetters(dead_letters::Command),
+    /// Shows what a `listFiles` step knows of its files, or has them delivered again, while no flow runs
+    #[command(subcommand)]
+    Files(files::Command),
     /// Works on a repository while no flow runs
     #[command(subcommand)]
     Repository(repository::Command),
@@ -40,6 +44,7 @@ impl Command {
             }
             Command::Eval(arguments) => arguments.execute().map(|()| ExitCode::SUCCESS),
             Command::DeadLetters(command) => command.execute().map(|()| ExitCode::SUCCESS),
+            Command::Files(command) => command.execute().map(|()| ExitCode::SUCCESS),
             Command::Repository(command) => command.execute(),
         }
     }

@@ -77,7 +77,13 @@ pub fn execute(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         max_dead_letter_bytes: max_dead_letter_bytes.map_or(MAX_DEAD_LETTER_BYTES, |size| size.0),
     };
     let metrics = Metrics::new(&plan.name);
-    let surroundings = Surroundings { metrics: &metrics, budget, secrets: &arguments.secrets, repository: &data };
+    let surroundings = Surroundings {
+        metrics: &metrics,
+        budget,
+        secrets: &arguments.secrets,
+        repository: &data,
+        is_once: arguments.once,
+    };
     let graph = weirline_steps::build(plan, &surroundings)?;
     let engine = Engine::new(graph, repository, metrics.clone(), options)?;
     let monitor = engine.monitor();

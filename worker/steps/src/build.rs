@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,9 +15,11 @@ use crate::convert_record::ConvertRecord;
 use crate::discard::Discard;
 use crate::evaluate_json_path::EvaluateJsonPath;
 use crate::extract_text::ExtractText;
+use crate::fetch_file::fetch_file;
 use crate::generate::Generate;
 use crate::invoke_http::InvokeHttp;
 use crate::jolt_transform_record::JoltTransformRecord;
+use crate::list_files::{ListFiles, Listing};
 use crate::log::Log;
 use crate::merge_content::merge_content;
 use crate::partition_record::PartitionRecord;
@@ -49,43 +52,52 @@ pub struct Surroundings<'a> {
     /// Holds each Secret as a directory.
     pub secrets: &'a Path,
     pub repository: &'a Path,
+    pub is_once: bool,
 }
 
 pub fn build(plan: Plan, surroundings: &Surroundings) -> anyhow::Result<Graph> {
     let Surroundings { metrics, budget, .. } = surroundings;
     let buffer_bytes = budget.buffer_bytes(plan.steps.iter().filter(|step| has_buffers(&step.action)).count());
-    let nodes =
-        plan.steps.into_iter().map(|Step { name, renamed_from, action, registry_uses, inputs, outputs, retry }| {
-            let limit = retry.map_or_else(RetryLimit::default, |retry| RetryLimit {
-                attempts: retry.max_attempts,
-                duration: retry.max_duration.map(|duration| duration.0),
-            });
-            let retrying = || Retrying { health: metrics.health(&name), limit };
-            let registries = registry_uses.into_iter().map(|used| -> anyhow::Result<Box<dyn Preparation>> {
-                Ok(Box::new(SchemaRegistry::new(used, surroundings.secrets, retrying())?))
-            });
-            let built = registries.collect::<anyhow::Result<_>>().and_then(|preparations| {
-                Ok((preparations, work(&name, action, surroundings, buffer_bytes, retrying)?))
-            });
-            let (preparations, work) = built.with_context(|| format!("cannot set up the step `{name}`"))?;
-            let inputs = inputs.iter().map(|port| (port.step, port.output)).collect();
-            Ok(Node {
-                name,
-                renamed_from,
-                work,
-                preparations,
-                inputs,
-                outputs: outputs.into_iter().map(output).collect(),
-            })
+    let (mut steps, mut listings): (Vec<_>, _) = (plan.steps.into_iter().enumerate().collect(), Listings::new());
+    // A `fetchFile` needs its `listFiles`, which may stand below it.
+    steps.sort_by_key(|(_, step)| !matches!(step.action, Action::Source(..)));
+    let nodes = steps.into_iter().map(|(index, step)| {
+        let Step { name, renamed_from, action, registry_uses, inputs, outputs, retry } = step;
+        let limit = retry.map_or_else(RetryLimit::default, |retry| RetryLimit {
+            attempts: retry.max_attempts,
+            duration: retry.max_duration.map(|duration| duration.0),
         });
-    nodes.collect::<anyhow::Result<_>>().map(Graph)
+        let retrying = || Retrying { health: metrics.health(&name), limit };
+        let registries = registry_uses.into_iter().map(|used| -> anyhow::Result<Box<dyn Preparation>> {
+            Ok(Box::new(SchemaRegistry::new(used, surroundings.secrets, retrying())?))
+        });
+        let identity = Identity { index, name: &name, renamed_from: renamed_from.as_deref() };
+        let built = registries.collect::<anyhow::Result<_>>().and_then(|preparations| {
+            Ok((preparations, work(identity, action, surroundings, buffer_bytes, &mut listings, retrying)?))
+        });
+        let (preparations, work) = built.with_context(|| format!("cannot set up the step `{name}`"))?;
+        let inputs = inputs.iter().map(|port| (port.step, port.output)).collect();
+        let outputs = outputs.into_iter().map(output).collect();
+        Ok((index, Node { name, renamed_from, work, preparations, inputs, outputs }))
+    });
+    Ok(Graph(nodes.collect::<anyhow::Result<BTreeMap<_, _>>>()?.into_values().collect()))
+}
+
+/// By the place of their step.
+type Listings = BTreeMap<usize, Arc<Listing>>;
+
+#[derive(Clone, Copy)]
+struct Identity<'a> {
+    index: usize,
+    name: &'a str,
+    renamed_from: Option<&'a str>,
 }
 
 fn has_buffers(action: &Action) -> bool {
     matches!(
         action,
         Action::Source(Source::Listen(_) | Source::ConsumeKafka(_), _)
-            | Action::Transform(Transform::MergeContent(_))
+            | Action::Transform(Transform::MergeContent(_) | Transform::FetchFile(_))
             | Action::Sink(Sink::PublishKafka(_))
     )
 }
@@ -100,10 +112,11 @@ fn output((name, unread): (String, Unread)) -> Output {
 }
 
 fn work(
-    name: &str,
+    Identity { index, name, renamed_from }: Identity,
     action: Action,
     surroundings: &Surroundings,
     buffer_bytes: usize,
+    listings: &mut Listings,
     retrying: impl FnOnce() -> Retrying,
 ) -> anyhow::Result<Work> {
     Ok(match action {
@@ -111,6 +124,11 @@ fn work(
             let source: Box<dyn engine::Source> = match source {
                 Source::Listen(settings) => Box::new(Listener::new(*settings, buffer_bytes, surroundings.secrets)?),
                 Source::ConsumeKafka(settings) => Box::new(ConsumeKafka { settings, buffer_bytes }),
+                Source::ListFiles(settings) => {
+                    let step = ListFiles::open((name, renamed_from), *settings, surroundings)?;
+                    listings.insert(index, step.listing());
+                    Box::new(step)
+                }
                 Source::Generate(settings) => Box::new(Generate(settings)),
                 Source::ReadStdin => Box::new(ReadStdin(reader.clone())),
             };
@@ -140,6 +158,10 @@ fn work(
                 Work::Expansion(Box::new(Decompress { codec, max_bytes }))
             }
             Transform::Log(settings) => Work::Expansion(Box::new(Log { step: name.into(), settings })),
+            Transform::FetchFile(settings) => {
+                let listing = listings[&settings.listing].clone();
+                fetch_file(*settings, listing, buffer_bytes, retrying())
+            }
             Transform::InvokeHttp(settings) => {
                 Work::Expansion(Box::new(InvokeHttp::new(*settings, surroundings.secrets, retrying())?))
             }

@@ -2,13 +2,15 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use bytes::{Buf, Bytes, BytesMut};
+use bytes::{Buf, BytesMut};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
-use weirline_engine::{BATCH_BYTES, BATCH_MESSAGES, Column, Intake, Source, SourceContext};
-use weirline_record::{Item, Limits, Outcome, Reader, Sequel, Stream, Value};
+use weirline_engine::{BATCH_BYTES, BATCH_MESSAGES, Source, SourceContext};
+use weirline_record::{Limits, Reader, Sequel, Stream};
+
+use crate::pieces::split;
 
 /// The longest line, or record.
 const MAX_MESSAGE_BYTES: usize = 16 << 20;
@@ -55,7 +57,7 @@ impl Source for ReadStdin {
                 };
                 let mut text = pending.freeze();
                 loop {
-                    let (intake, used) = split(&mut stream, reader, text.clone(), sequel);
+                    let (intake, used) = split(&mut stream, reader, text.clone(), sequel, |_| {});
                     text = text.slice(used..);
                     is_whole &= intake.is_empty() || context.submit(&mut lane, intake).await;
                     if used == 0 {
@@ -122,25 +124,4 @@ async fn fill(pieces: &mut mpsc::Receiver<Piece>, pending: &mut BytesMut) -> Opt
         }
         next = timeout(linger, pieces.recv()).await.ok()?;
     }
-}
-
-/// Returns the whole messages at the start of `text`, up to a batch of them, and how many bytes they took.
-fn split(stream: &mut Stream, reader: Option<&Reader>, text: Bytes, sequel: Sequel) -> (Intake, usize) {
-    let (mut intake, mut items) = (Intake::default(), Vec::new());
-    let piece = intake.arena.adopt(text);
-    let used = stream.read(&mut intake.arena, piece, sequel, &mut items);
-    intake.is_read = !matches!(reader, Some(Reader::Syslog(_)));
-    intake.set("line.number", items.iter().map(|item| Value::Long(item.line as i64)).collect());
-    if let Some((name, header)) = reader.and_then(Reader::header_attribute).zip(stream.header()) {
-        let header = intake.arena.text(header);
-        intake.set(name, Column::Constant(header));
-    }
-    for Item { outcome, bytes, .. } in items {
-        match outcome {
-            Outcome::Record(record) => intake.push_record(record, bytes),
-            Outcome::Bytes => intake.push(Some(bytes)),
-            Outcome::Failed(error) => intake.push_failure(bytes, error),
-        }
-    }
-    (intake, used)
 }

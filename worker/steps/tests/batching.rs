@@ -172,8 +172,13 @@ fn run(flow: &str, messages: &[Option<String>], batch_size: usize) -> Vec<Vec<St
         FlowFile::parse(flow).unwrap().compile(&Default::default()).unwrap_or_else(|problems| panic!("{problems:?}"));
     let (directory, metrics, budget) =
         (tempfile::tempdir().unwrap(), Metrics::new("test"), Budget { bytes: Budget::DEFAULT_BYTES });
-    let surroundings =
-        Surroundings { metrics: &metrics, budget, secrets: directory.path(), repository: directory.path() };
+    let surroundings = Surroundings {
+        is_once: true,
+        metrics: &metrics,
+        budget,
+        secrets: directory.path(),
+        repository: directory.path(),
+    };
     let (mut graph, mut sinks) = (build(plan, &surroundings).unwrap(), Vec::new());
     graph.0[0].work = Work::Source(Box::new(Batches(messages.into(), batch_size)), None);
     for node in graph.0.iter_mut().filter(|node| node.name.starts_with("out")) {

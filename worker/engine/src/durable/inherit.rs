@@ -17,7 +17,7 @@ use crate::{Graph, Node, Output, Source, SourceContext, Unread, Work};
 pub(crate) fn inherit_queues(graph: &mut Graph, repository: &Repository) -> io::Result<HashMap<String, String>> {
     let (mut renames, mut owned) = (HashMap::new(), Vec::new());
     for Node { name, renamed_from, work, .. } in &graph.0 {
-        let (Work::Source(source, _) | Work::Relay(_, source)) = work else { continue };
+        let (Work::Source(source, _) | Work::Relay(_, source, _)) = work else { continue };
         for suffix in source.has_queue().then_some("").into_iter().chain([REPLAY_SUFFIX]) {
             owned.push(format!("{name}{suffix}"));
             if let Some(old) = renamed_from {
@@ -69,7 +69,7 @@ pub(crate) async fn replay(context: &SourceContext, source_has_ended: &Cancellat
     }
     let name = format!("{}{REPLAY_SUFFIX}", context.name());
     loop {
-        if context.inner.flow.repository.queue(&name)?.backlog().bytes > 0 {
+        if context.has_replays()? {
             Queue::open_named(context, &name, QueueLimits::default(), None)?.feed_until(Until::Empty).await?;
         }
         if source_has_ended.run_until_cancelled(context.inner.replays.notified()).await.is_none() {

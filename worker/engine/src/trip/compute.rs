@@ -39,8 +39,8 @@ impl Trip<'_> {
 
     /// Also returns how many messages it took.
     pub(super) fn read_source(&mut self, index: usize, input: Messages, failures: &mut Failures) -> (Messages, usize) {
-        let (messages, taken) = match &self.stages[index].action {
-            Action::Read(Some(reader)) if !self.is_read => {
+        let (messages, taken) = match &self.stages[index].reader {
+            Some(reader) if !self.is_read => {
                 let records = read_records(reader, &mut self.batch, input, failures);
                 (records.messages, records.taken)
             }

@@ -54,9 +54,12 @@ impl Trip<'_> {
             .places
             .extend(outcome.map_err(|error| error.context(format!("the step `{}` failed", stage.name)))?.places);
         failures.take_from(&mut self.batch.arena, &mut confirmed, theirs);
+        if stage.is_relay {
+            // What it sends has a route of its own.
+            confirmed = Messages::default();
+        }
         if let Some(held) = held {
-            // A relay counts what it sends on its own route.
-            let count = std::mem::take(&mut confirmed).len() * usize::from(!stage.is_relay);
+            let count = std::mem::take(&mut confirmed).len();
             let (sent, ack) = (stage.metrics.sent[SUCCESS].clone(), self.ticket.ack.share());
             held.then(move |outcome| match outcome {
                 Ok(()) => {

@@ -142,7 +142,7 @@ impl Trip<'_> {
             self.input = Some(Messages::join(std::mem::take(&mut self.inboxes[index])));
         }
         self.is_prepared = self.is_prepared || self.waits().is_empty();
-        self.is_prepared && !self.stages[index].expands()
+        self.is_prepared && !self.source.route.expands(index)
     }
 
     /// What the next stage has to wait for before it can take its input.

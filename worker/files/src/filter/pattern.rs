@@ -29,6 +29,11 @@ impl Pattern {
         Pattern::compile(source).map_err(|cause| format!("the pattern `{source}` is faulty: {cause}"))
     }
 
+    /// Matches this one path.
+    pub fn literal(path: &str) -> Result<Pattern, String> {
+        Pattern::parse(&format!("regex:{}", regex_syntax::escape(path)))
+    }
+
     fn compile(source: &str) -> Result<Pattern, String> {
         let regex = source.strip_prefix("regex:").map_or_else(|| glob::to_regex(source), |regex| Ok(regex.into()))?;
         let parsed = ParserBuilder::new().dot_matches_new_line(true).build().parse(&regex);

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod content;
+mod files;
 mod invoke_http;
 mod listeners;
 mod outline;
@@ -13,6 +14,7 @@ mod transforms;
 
 pub use attributes::{AttributesToJson, Log};
 pub use content::{Compress, Merge, Replace, Search, SplitText};
+pub use files::{AfterDelivery, FetchFile, ListFiles};
 pub use invoke_http::InvokeHttp;
 pub use listeners::{Listen, Transport, Wire};
 pub(crate) use outline::{Outline, Role};
@@ -45,6 +47,7 @@ impl Action {
             StepKind::ListenRelp(step) => listeners::relp(step, scope.enter("listenRelp")),
             StepKind::ListenHttp(step) => listeners::http(step, scope.enter("listenHttp")),
             StepKind::ConsumeKafka(step) => sources::consume_kafka(step, scope.enter("consumeKafka")),
+            StepKind::ListFiles(step) => files::list(step, scope.enter("listFiles")),
             StepKind::Generate(step) => sources::generate(step, scope.enter("generate")),
             StepKind::ReadStdin(step) => sources::read_stdin(step, scope.enter("readStdin")),
             StepKind::ConvertRecord(step) => pass(records::convert(step, scope.enter("convertRecord"))),
@@ -69,6 +72,7 @@ impl Action {
             StepKind::SplitText(step) => pass(content::split_text(step, scope.enter("splitText"))),
             StepKind::MergeContent(step) => pass(content::merge(step, scope.enter("mergeContent"))),
             StepKind::CompressContent(step) => pass(content::compress(step, scope.enter("compressContent"))),
+            StepKind::FetchFile(step) => files::fetch(step, scope.enter("fetchFile")),
             StepKind::InvokeHttp(step) => pass(invoke_http::compile(step, scope.enter("invokeHttp"))),
             StepKind::PublishKafka(step) => sinks::publish_kafka(step, scope.enter("publishKafka")),
             StepKind::PutHBaseRecord(step) => sinks::put_hbase_record(step, scope.enter("putHBaseRecord")),

@@ -36,7 +36,7 @@ impl Outline<'_> {
             ListenRelp(step) => listener("TCP", &step.listener),
             ListenHttp(step) => listener("TCP", &step.listener),
             ReadStdin(_) => Outline { claims: Some("standard input".into()), ..plain(Role::Source) },
-            ConsumeKafka(_) | Generate(_) => plain(Role::Source),
+            ConsumeKafka(_) | ListFiles(_) | Generate(_) => plain(Role::Source),
             RouteOnAttribute(steps::RouteOnAttribute { routes: named })
             | QueryRecord(steps::QueryRecord { queries: named }) => Outline {
                 outputs: named.keys().map(String::as_str).chain(["unmatched"]).collect(),
@@ -48,7 +48,7 @@ impl Outline<'_> {
             ConvertRecord(_) | PartitionRecord(_) | UpdateRecord(_) | JoltTransformRecord(_) => plain(Role::Transform),
             ScriptedTransformRecord(_) | UpdateAttribute(_) | EvaluateJsonPath(_) => plain(Role::Transform),
             AttributesToJson(_) | ReplaceText(_) | SplitJson(_) | SplitText(_) => plain(Role::Transform),
-            MergeContent(_) | CompressContent(_) | Log(_) | InvokeHttp(_) => plain(Role::Transform),
+            MergeContent(_) | CompressContent(_) | Log(_) | FetchFile(_) | InvokeHttp(_) => plain(Role::Transform),
             PublishKafka(_) | PutHBaseRecord(_) | PutFile(_) | WriteStdout(_) | Discard(_) => plain(Role::Sink),
         }
     }

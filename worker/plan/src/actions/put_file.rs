@@ -27,14 +27,7 @@ pub enum FileMode {
 }
 
 pub(super) fn compile(step: &steps::PutFile, scope: &mut Scope) -> Option<Action> {
-    let fixed_length = match step.directory.find("${") {
-        Some(expression) => step.directory[..expression].rfind('/').map_or(0, |slash| slash + 1),
-        None => step.directory.len(),
-    };
-    let (root, rest) = step.directory.split_at(fixed_length);
-    let rule = "must start with a fixed directory, as in `/archive/${syslog.hostname}`";
-    scope.require(&["directory"], !root.trim_matches('/').is_empty(), rule);
-    let below_root = scope.accept(&["directory"], Expression::parse(rest));
+    let directory = scope.directory(&["directory"], &step.directory);
     let filename = scope.optional("filename", step.filename.as_deref(), Expression::parse);
     let writer = scope.writer(step.writer.as_ref(), None);
     let mode = match &step.roll {
@@ -51,10 +44,10 @@ pub(super) fn compile(step: &steps::PutFile, scope: &mut Scope) -> Option<Action
             FileMode::Rolling { max_bytes: roll.max_bytes.map_or(128 << 20, |size| size.0), max_age }
         }
     };
-    let (root, compression) = (root.into(), step.compression);
+    let ((root, below_root), compression) = (directory?, step.compression);
     Some(Action::Sink(Sink::PutFile(PutFile {
         root,
-        below_root: below_root?,
+        below_root,
         filename: filename?,
         mode,
         compression,

@@ -3,7 +3,7 @@ use std::time::Duration;
 use weirline_crds::{Kafka, steps};
 use weirline_expression::Expression;
 
-use super::{Action, Listen, check_topic};
+use super::{Action, ListFiles, Listen, check_topic};
 use crate::Schedule;
 use crate::scope::Scope;
 
@@ -11,6 +11,7 @@ use crate::scope::Scope;
 pub enum Source {
     Listen(Box<Listen>),
     ConsumeKafka(ConsumeKafka),
+    ListFiles(Box<ListFiles>),
     Generate(Generate),
     ReadStdin,
 }
@@ -64,8 +65,5 @@ pub(super) fn generate(step: &steps::Generate, scope: &mut Scope) -> Option<Acti
 }
 
 pub(super) fn read_stdin(step: &steps::ReadStdin, scope: &mut Scope) -> Option<Action> {
-    let reader = scope.reader(step.reader.as_ref())?;
-    let rule = "Confluent's framing has no length, so it needs a source that keeps messages apart";
-    scope.require(&["reader", "avro", "registry"], scope.registry_uses.is_empty(), rule)?;
-    Some(Action::Source(Source::ReadStdin, reader))
+    Some(Action::Source(Source::ReadStdin, scope.stream_reader(step.reader.as_ref())?))
 }

@@ -7,7 +7,7 @@ use weirline_record::{Reader, Writer, avro};
 use weirline_script::Script;
 use weirline_sql::Query;
 
-use super::{AttributesToJson, Compress, InvokeHttp, Log, Merge, Replace, SplitText, Update};
+use super::{AttributesToJson, Compress, FetchFile, InvokeHttp, Log, Merge, Replace, SplitText, Update};
 
 /// The steps that have an input and pass it on.
 #[derive(Debug)]
@@ -43,5 +43,6 @@ pub enum Transform {
     MergeContent(Merge),
     CompressContent(Compress),
     Log(Log),
+    FetchFile(Box<FetchFile>),
     InvokeHttp(Box<InvokeHttp>),
 }

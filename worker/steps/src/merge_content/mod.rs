@@ -12,5 +12,5 @@ use weirline_plan::actions::Merge;
 pub(crate) fn merge_content(settings: Merge, buffer_bytes: usize) -> Work {
     let (requests, queued) = mpsc::unbounded_channel();
     let sink = sink::Gather { requests, demarcator: settings.demarcator.clone() };
-    Work::Relay(Box::new(sink), Box::new(source::Emit { bins: bins::Bins::new(settings, buffer_bytes), queued }))
+    Work::Relay(Box::new(sink), Box::new(source::Emit { bins: bins::Bins::new(settings, buffer_bytes), queued }), None)
 }

@@ -9,4 +9,5 @@ mod sink;
 mod staging;
 mod writer;
 
+pub(crate) use names::marked;
 pub(crate) use sink::PutFile;

@@ -38,7 +38,7 @@ fn escape(name: &[u8]) -> Vec<u8> {
 }
 
 /// Puts `mark` between the file's stem and its extension.
-pub(super) fn marked(path: &Path, mark: &str) -> PathBuf {
+pub(crate) fn marked(path: &Path, mark: &str) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{mark}"));
     let marked = path.with_file_name(name);
