@@ -6,6 +6,7 @@ mod fusion;
 mod kafka_to_hbase;
 mod latency;
 mod lines;
+mod listing;
 mod measure;
 mod nifi;
 mod payments;
@@ -63,6 +64,7 @@ enum Workload {
     Tcp,
     Udp,
     Latency,
+    Listing,
 }
 
 fn main() {
@@ -80,6 +82,7 @@ fn main() {
             Workload::Tcp => syslog::run_unparsed(&options),
             Workload::Udp => udp::run(),
             Workload::Latency => latency::run(),
+            Workload::Listing => listing::run(&options),
         }
     }
 }

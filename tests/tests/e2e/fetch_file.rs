@@ -153,6 +153,38 @@ fn a_stop_in_the_middle_of_a_file_resumes_with_nothing_twice() {
 }
 
 #[test]
+fn a_position_does_not_outlive_its_reader() {
+    let (flow, text) = (fetching("reader: {json: {}}, maxBytes: 64Mi", &[PRINT]), numbers(2_000_000));
+    put(flow.path("in/a"), &text);
+    let worker = flow.start();
+    worker.wait_for("some records", |metrics| metrics.succeeded("out") > 0);
+    let first = worker.stop();
+    flow.rewrite(&fs::read_to_string(flow.path("flow.yaml")).unwrap().replace("reader: {json: {}}, ", ""));
+    assert!(flow.run_once("").stdout.starts_with(text.as_bytes()) || first == text);
+}
+
+#[test]
+fn the_records_before_a_files_damage_are_delivered() {
+    let (flow, text) = (fetching("reader: {json: {}}", &[PRINT]), numbers(5000));
+    put(flow.path("a"), &text);
+    gzip(&flow, "a");
+    let packed = fs::read(flow.path("a.gz")).unwrap();
+    put(flow.path("in/a.gz"), &packed[..packed.len() - 100]);
+    let run = flow.run_once("");
+    assert!(run.lines(3).len() > 4000 && text.as_bytes().starts_with(&run.stdout));
+}
+
+#[test]
+fn a_move_that_a_link_leads_back_into_the_tree_is_refused() {
+    let flow = fetching("afterDelivery: {moveTo: link/done}", &[PRINT]);
+    put(flow.path("in/a"), "content");
+    std::os::unix::fs::symlink("in", flow.path("link")).unwrap();
+    let run = flow.run_once("");
+    assert!(run.lines(1) == ["content"] && run.stderr.contains("it would be listed again"), "{}", run.stderr);
+    assert_eq!(ledger(&flow), ["in/a delivered"]);
+}
+
+#[test]
 fn flows_that_could_not_keep_their_promises_are_refused() {
     let (list, fetch) = (list_step(""), "name: fetch, fetchFile: {}");
     let cases: [(&[&str], &str); 5] = [

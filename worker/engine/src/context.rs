@@ -78,6 +78,11 @@ impl SourceContext {
         self.inner.account.admit(intake.footprint()).await
     }
 
+    /// Whether the memory budget refused its latest batch.
+    pub fn is_held(&self) -> bool {
+        self.inner.account.is_held()
+    }
+
     /// The count at which a batch should close for now.
     #[inline]
     pub fn batch_messages(&self) -> usize {

@@ -9,7 +9,7 @@ use weirline_files::{Filter, Service};
 
 use crate::scope::Scope;
 use crate::walk::{Connection, Walk};
-use crate::{Claim, Ledger, Report, Scan, State};
+use crate::{Claim, Ledger, Report, Scan};
 
 pub struct Settings {
     pub directory: Vec<u8>,
@@ -71,14 +71,15 @@ impl Lister {
         self.ledger.report(&self.scope, self.settle_time, reports)
     }
 
-    /// Has a file that is finished or failed wait again. Returns whether the ledger knows it.
+    /// Has one file wait again from its start. Returns whether the ledger knows it.
     pub fn reingest(&self, path: &[u8]) -> io::Result<bool> {
-        let (whole, mut is_known) = (self.scope.whole(path), false);
-        self.ledger.reingest(&whole, |path, file| {
-            is_known |= path == whole;
-            path == whole && matches!(file.state, State::Finished | State::Failed)
-        })?;
-        Ok(is_known)
+        let whole = self.scope.whole(path);
+        Ok(self.ledger.reingest(&whole, |path, _| path == whole)? > 0)
+    }
+
+    /// Whether a scan would now take a file at this path.
+    pub fn would_take(&self, path: &[u8], size: u64) -> bool {
+        self.scope.covered(&self.scope.whole(path), size, self.ledger.wall_time()).is_some()
     }
 
     /// Files that wait or are claimed. One that the settings do not cover counts until `claim` has come across it.

@@ -33,6 +33,7 @@ pub(crate) fn link(steps: &mut [Step], problems: &mut Problems) {
             problems.add(&place, format!("`{}` has a `fetchFile` already", origin.name));
         }
         (fetch.listing, list.is_only_fetched) = (*listing, is_only_fetched);
+        list.position_unit.clone_from(&fetch.position_unit);
         if let Some(AfterDelivery::MoveTo(root, _)) = &fetch.after_delivery {
             problems.accept(&place.key("afterDelivery").key("moveTo"), leave_out(list, root));
         }

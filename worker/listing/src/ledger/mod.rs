@@ -8,6 +8,7 @@
 //! - `meta`
 //!   - `version`: 1. A ledger with any other is refused.
 //!   - `clock`: the ledger's time and the wall time at the last write.
+//!   - `unit`: text that stands for the way in which positions are counted.
 //!   - `since:`, a root and `/`: the wall time at which its last complete scan began, or else its first.
 //! - `entries`
 //!   - A file's path: a byte (0 waiting, 1 delivered, 2 finished, 3 failed), the size, the time of modification in
@@ -134,6 +135,15 @@ impl Ledger {
         })?;
         self.write(Durability::Synced, |writer| writer.save_clock())?;
         Ok(count)
+    }
+
+    /// Positions that were counted in another way start again at 0.
+    pub fn count_positions_in(&self, unit: &[u8]) -> io::Result<()> {
+        if self.store.get(Table::Meta, b"unit")?.as_deref() != Some(unit) {
+            self.reingest(b"", |_, file| file.state == State::Waiting && file.position > 0)?;
+            self.write(Durability::Synced, |writer| writer.rows.put(Table::Meta, b"unit", unit))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn waiting(&self) -> u64 {

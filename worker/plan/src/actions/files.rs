@@ -21,6 +21,8 @@ pub struct ListFiles {
     pub concurrency: usize,
     /// Its messages go straight to a `fetchFile`, and nowhere else.
     pub is_only_fetched: bool,
+    /// That of its `fetchFile`.
+    pub position_unit: String,
 }
 
 #[derive(Debug)]
@@ -28,6 +30,8 @@ pub struct FetchFile {
     /// The place of its `listFiles` among the steps.
     pub listing: usize,
     pub reader: Option<Reader>,
+    /// The settings that decide how a file falls into messages.
+    pub position_unit: String,
     pub after_delivery: Option<AfterDelivery>,
     pub max_bytes: usize,
     pub concurrency: usize,
@@ -69,6 +73,7 @@ pub(super) fn list(step: &steps::ListFiles, scope: &mut Scope) -> Option<Action>
         settle_time: step.settle_time.map(|time| time.0),
         concurrency: step.concurrency.map_or(4, |count| count.get().into()),
         is_only_fetched: false,
+        position_unit: String::new(),
     };
     Some(Action::Source(Source::ListFiles(Box::new(list)), None))
 }
@@ -94,6 +99,7 @@ pub(super) fn fetch(step: &steps::FetchFile, scope: &mut Scope) -> Option<Action
     Some(Action::Transform(Transform::FetchFile(Box::new(FetchFile {
         listing: 0,
         reader: reader?,
+        position_unit: serde_json::json!([step.reader, step.max_bytes]).to_string(),
         after_delivery,
         max_bytes: scope.bytes("maxBytes", step.max_bytes, 16 << 20),
         concurrency: step.concurrency.map_or(8, |count| count.get().into()),

@@ -16,6 +16,9 @@ const MAGIC_BYTES: u64 = 16;
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Fault {
     #[error(transparent)]
+    Unreachable(io::Error),
+    /// There was a connection, so it may be this file alone.
+    #[error(transparent)]
     Outage(io::Error),
     #[error("the file has changed")]
     Changed(Option<Metadata>),
@@ -61,6 +64,8 @@ pub(super) struct Content {
     size: u64,
     pending: Bytes,
     sequel: Sequel,
+    /// It ends the file, after the records that came before it.
+    damage: Option<Fault>,
     /// How many messages it has had so far.
     pub position: u64,
     pub has_bad_records: bool,
@@ -91,8 +96,18 @@ impl Content {
             }
         };
         let records = reader.map(|reader| (reader.clone(), Stream::new(Some(reader), limits)));
-        let (pending, position, has_bad_records, is_finished) = Default::default();
-        Ok(Content { input, records, size, pending, sequel: Sequel::More, position, has_bad_records, is_finished })
+        let (pending, damage, position, has_bad_records, is_finished) = Default::default();
+        Ok(Content {
+            input,
+            records,
+            size,
+            pending,
+            sequel: Sequel::More,
+            damage,
+            position,
+            has_bad_records,
+            is_finished,
+        })
     }
 
     /// The next batch, without the file's first `skipped` messages. It may be empty.
@@ -104,8 +119,11 @@ impl Content {
             if wanted > 0 && self.sequel == Sequel::More {
                 let mut piece = Vec::with_capacity(self.pending.len() + wanted.min(self.size as usize + 1));
                 piece.extend_from_slice(&self.pending);
-                if self.input.by_ref().take(wanted as u64).read_to_end(&mut piece)? < wanted {
-                    self.sequel = Sequel::End;
+                match self.input.by_ref().take(wanted as u64).read_to_end(&mut piece).map_err(Fault::from) {
+                    Ok(count) if count < wanted => self.sequel = Sequel::End,
+                    Ok(_) => {}
+                    Err(damage @ Fault::Unreadable(_)) => (self.sequel, self.damage) = (Sequel::Cut, Some(damage)),
+                    Err(fault) => return Err(fault),
                 }
                 self.pending = piece.into();
             }
@@ -116,6 +134,9 @@ impl Content {
                 items.drain(..known as usize);
             });
             self.pending.advance(used);
+            if let Some(damage) = self.damage.take_if(|_| used == 0 && intake.is_empty()) {
+                return Err(damage);
+            }
             self.is_finished = self.sequel == Sequel::End && used == 0;
             if used > 0 || self.is_finished || !intake.is_empty() {
                 return Ok(intake);

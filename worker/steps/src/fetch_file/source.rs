@@ -18,6 +18,8 @@ use crate::list_files::{Fate, Listing, Taking};
 
 /// How often a file's position is written to the ledger.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
+/// After so many faults with no progress, a file leaves its slot to others for a while.
+const MAX_FRUITLESS_TRIES: u32 = 5;
 
 pub(super) struct Fetch {
     pub fetcher: Arc<Fetcher>,
@@ -117,6 +119,7 @@ impl Fetcher {
                 match other {
                     Taking::Delivered => self.listing.settle(&file.path, Fate::Delivered(file.removal)),
                     Taking::Unclaimed => return self.listing.offer_again(file.path).await,
+                    Taking::Failing => return Err("the file has only just failed; replay it again later".into()),
                     Taking::Taken | Taking::Unread { .. } => {}
                 }
                 return Ok(());
@@ -141,7 +144,8 @@ impl Fetcher {
                 tracing::warn!(step = context.name(), %path, "a file was removed before it was read");
                 (Fate::Gone, Ok(()))
             }
-            Some(Err(fault)) => (Fate::Failed, Err(fault.to_string())),
+            Some(Err(Fault::Unreadable(reason))) => (Fate::Failed, Err(reason)),
+            Some(Err(outage)) => (Fate::PutOff(acked, format!("cannot read {path}: {outage}")), Ok(())),
         };
         self.listing.settle(&file.path, fate);
         outcome
@@ -156,7 +160,7 @@ impl Fetcher {
     /// Blocks.
     fn open(&self, path: &[u8], metadata: Metadata) -> Result<Reading, Fault> {
         let FetchFile { reader, max_bytes, .. } = &self.settings;
-        let mut session = self.sessions.take().map_err(Fault::Outage)?;
+        let mut session = self.sessions.take().map_err(Fault::Unreachable)?;
         let path = join(&self.listing.directory, path);
         match Content::open(&mut *session, &path, metadata, reader.as_ref(), *max_bytes) {
             Ok(content) => Ok((session, content)),
@@ -175,15 +179,20 @@ impl Transfer<'_> {
         let Fetcher { settings, slots, buffer, buffer_bytes, retrying, .. } = &**self.fetcher;
         let bytes = if settings.reader.is_some() { 0 } else { self.metadata.size.min((*buffer_bytes).into()) };
         let _room = (slots.acquire().await, buffer.acquire_many(bytes as u32).await);
-        let mut backoff = retrying.health.backoff(retrying.limit);
+        let (mut backoff, mut fruitless) = (retrying.health.backoff(retrying.limit), 0);
+        let is_limited = retrying.limit.attempts.is_some() || retrying.limit.duration.is_some();
         loop {
-            match self.read_rest(&mut backoff).await {
-                Err(Fault::Outage(error)) => {
-                    let cause = format!("cannot read {}: {error}", self.file.path.escape_ascii());
-                    tokio::time::sleep(backoff.failed_within_limit(cause).map_err(Fault::Unreadable)?).await;
-                }
+            let before = self.submitted;
+            let fault = match self.read_rest(&mut backoff).await {
+                Err(fault @ (Fault::Unreachable(_) | Fault::Outage(_))) => fault,
                 ended => return ended,
+            };
+            fruitless = if matches!(fault, Fault::Outage(_)) && self.submitted == before { fruitless + 1 } else { 0 };
+            if fruitless == MAX_FRUITLESS_TRIES && !is_limited {
+                return Err(fault);
             }
+            let cause = format!("cannot read {}: {fault}", self.file.path.escape_ascii());
+            tokio::time::sleep(backoff.failed_within_limit(cause).map_err(Fault::Unreadable)?).await;
         }
     }
 
@@ -229,7 +238,7 @@ impl Transfer<'_> {
     async fn note_acks(&mut self) {
         let Some(acked) = self.lane.take_acked() else { return };
         self.acked = acked;
-        if self.last_saved.elapsed() >= PROGRESS_INTERVAL && acked < self.submitted {
+        if self.last_saved.elapsed() >= PROGRESS_INTERVAL {
             self.last_saved = Instant::now();
             self.fetcher.listing.save_progress(self.file.path.clone(), acked).await;
         }

@@ -1,13 +1,13 @@
 //! What is done to a batch of files before their messages are made, and after those are acked. It blocks.
 
-use std::ffi::OsStr;
-use std::io::{self, ErrorKind};
+use std::io;
+use std::io::ErrorKind::{AlreadyExists, InvalidInput, NotFound, PermissionDenied};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use weirline_engine::now_millis;
-use weirline_files::{Session, join};
+use weirline_files::{Session, as_path, join};
 use weirline_listing::{Claim, Report};
 
 use super::messages::split_path;
@@ -33,7 +33,7 @@ impl<'a> Clerk<'a> {
     pub fn keep_settled(&mut self, claims: &mut Vec<Claim>) -> io::Result<()> {
         let mut reports = Vec::new();
         claims.retain(|claim| {
-            let report = self.if_unchanged(claim, "look at", |_, _| Ok(None));
+            let report = self.if_unchanged(claim, "look at", |_, _| Ok(()));
             if let Some(report) = report {
                 self.listing.release(claim);
                 reports.push((claim.path.clone(), report));
@@ -43,36 +43,65 @@ impl<'a> Clerk<'a> {
         self.report(&reports)
     }
 
-    /// A file is recorded as delivered before it is moved or deleted, so a removal that fails repeats nothing.
-    pub fn finish(&mut self, claims: &[Claim]) -> io::Result<()> {
-        let files: Vec<(&Claim, Fate)> = claims.iter().map(|claim| (claim, self.listing.release(claim))).collect();
-        let first = files.iter().filter_map(|(claim, fate)| match fate {
-            Fate::Delivered(Some(_)) => Some((claim.path.clone(), Report::Delivered)),
-            Fate::Interrupted(position) => Some((claim.path.clone(), Report::Progress(*position))),
-            _ => None,
-        });
-        self.report(&first.collect::<Vec<_>>())?;
-        let last = files.into_iter().map(|(claim, fate)| {
-            let Fate::Delivered(Some(removal)) = &fate else { return (claim.path.clone(), last_report(&fate)) };
-            // Whatever then takes its name is new, even with the same size and time.
-            let report = self.if_unchanged(claim, "remove the delivered file", |session, path| {
-                remove(session, path, removal).map(|()| Some(Report::Gone))
+    /// Ends every claim but those of the files that are to be moved or deleted, which it returns. These are recorded
+    /// as delivered first, so a removal that fails repeats nothing.
+    pub fn record(&mut self, claims: Vec<Claim>) -> io::Result<Vec<(Claim, Removal)>> {
+        let (mut reports, mut removals) = (Vec::new(), Vec::new());
+        for claim in claims {
+            let (fate, path) = (self.listing.release(&claim), claim.path.clone());
+            if let Fate::Interrupted(position) | Fate::PutOff(position, _) = fate {
+                reports.push((path.clone(), Report::Progress(position)));
+            }
+            reports.push((path, self.report_for(&fate)));
+            if let Fate::Delivered(Some(removal)) = fate {
+                removals.push((claim, removal));
+            }
+        }
+        self.report(&reports).map(|()| removals)
+    }
+
+    pub fn remove(&mut self, files: &[(Claim, Removal)]) -> io::Result<()> {
+        let (listing, mut real_paths) = (self.listing, RealPaths::default());
+        let reports = files.iter().map(|(claim, removal)| {
+            let refusal = self.if_unchanged(claim, "remove the delivered file", |session, path| match removal {
+                Removal::Delete => session.remove(path),
+                Removal::MoveTo(directory) => {
+                    prepare_move(listing, session, &mut real_paths, claim, directory)?;
+                    move_into(session, path, directory)
+                }
             });
-            (claim.path.clone(), report.unwrap_or(Report::Gone))
+            // Whatever then takes its name is new, even with the same size and time.
+            (claim.path.clone(), refusal.unwrap_or(Report::Gone))
         });
-        let last: Vec<_> = last.collect();
-        self.report(&last)
+        let reports: Vec<_> = reports.collect();
+        self.report(&reports)
+    }
+
+    fn report_for(&mut self, fate: &Fate) -> Report {
+        match fate {
+            Fate::NotFetched | Fate::Delivered(None) => Report::Finished,
+            Fate::Delivered(Some(_)) => Report::Delivered,
+            Fate::Interrupted(_) => Report::Released,
+            Fate::PutOff(_, problem) => {
+                self.problem = Some(problem.clone());
+                Report::Postponed(self.retry_time)
+            }
+            Fate::Changed(now) => Report::Changed(*now),
+            Fate::Gone => Report::Gone,
+            Fate::Failed => Report::Failed,
+        }
     }
 
     fn report(&self, reports: &[(Vec<u8>, Report)]) -> io::Result<()> {
         if reports.is_empty() { Ok(()) } else { self.listing.lister.report(reports) }
     }
 
+    /// Returns the report that ends the claim if it could not act.
     fn if_unchanged(
         &mut self,
         claim: &Claim,
         verb: &str,
-        act: impl FnOnce(&mut dyn Session, &[u8]) -> io::Result<Option<Report>>,
+        act: impl FnOnce(&mut dyn Session, &[u8]) -> io::Result<()>,
     ) -> Option<Report> {
         let postponed = Some(Report::Postponed(self.retry_time));
         if !self.is_reachable {
@@ -81,12 +110,12 @@ impl<'a> Clerk<'a> {
         let path = join(&self.listing.directory, &claim.path);
         let outcome = self.sessions.take().inspect_err(|_| self.is_reachable = false).and_then(|mut session| {
             let outcome = match session.metadata(&path) {
-                Ok(now) if now == claim.metadata => act(&mut *session, &path),
-                Ok(now) => Ok(Some(last_report(&Fate::of_changed(now)))),
-                Err(error) if error.kind() == ErrorKind::NotFound => Ok(Some(Report::Gone)),
+                Ok(now) if now == claim.metadata => act(&mut *session, &path).map(|()| None),
+                Ok(now) => Ok(Some(self.report_for(&Fate::of_changed(now)))),
+                Err(error) if error.kind() == NotFound => Ok(Some(Report::Gone)),
                 Err(error) => Err(error),
             };
-            if outcome.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::PermissionDenied) {
+            if outcome.as_ref().err().is_none_or(|error| matches!(error.kind(), PermissionDenied | InvalidInput)) {
                 self.sessions.give_back(session);
             }
             outcome
@@ -98,27 +127,36 @@ impl<'a> Clerk<'a> {
     }
 }
 
-fn last_report(fate: &Fate) -> Report {
-    match fate {
-        Fate::NotFetched | Fate::Delivered(_) => Report::Finished,
-        Fate::Interrupted(_) => Report::Released,
-        Fate::Changed(now) => Report::Changed(*now),
-        Fate::Gone => Report::Gone,
-        Fate::Failed => Report::Failed,
+type RealPaths = HashMap<Vec<u8>, Vec<u8>>;
+
+/// Makes the directory. The plan has left it out of the listing if its name showed the need, but a link can hide that.
+fn prepare_move(
+    listing: &Listing,
+    session: &mut dyn Session,
+    real_paths: &mut RealPaths,
+    claim: &Claim,
+    directory: &[u8],
+) -> io::Result<()> {
+    for path in [&listing.directory, directory] {
+        if !real_paths.contains_key(path) {
+            session.create_directory(path)?;
+            real_paths.insert(path.into(), session.real_path(path)?);
+        }
+    }
+    let target = join(&real_paths[directory], split_path(&claim.path).1);
+    match as_path(&target).strip_prefix(as_path(&real_paths[&listing.directory])) {
+        Ok(inside) if listing.lister.would_take(inside.as_os_str().as_bytes(), claim.metadata.size) => {
+            Err(io::Error::new(InvalidInput, "it would be listed again in `moveTo`; add that directory to `exclude`"))
+        }
+        _ => Ok(()),
     }
 }
 
-fn remove(session: &mut dyn Session, path: &[u8], removal: &Removal) -> io::Result<()> {
-    let Removal::MoveTo(directory) = removal else { return session.remove(path) };
+fn move_into(session: &mut dyn Session, path: &[u8], directory: &[u8]) -> io::Result<()> {
     let target = join(directory, split_path(path).1);
     match session.rename(path, &target) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            session.create_directory(directory)?;
-            session.rename(path, &target)
-        }
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            let other = marked(Path::new(OsStr::from_bytes(&target)), &now_millis().to_string());
-            session.rename(path, other.as_os_str().as_bytes())
+        Err(error) if error.kind() == AlreadyExists => {
+            session.rename(path, marked(as_path(&target), &now_millis().to_string()).as_os_str().as_bytes())
         }
         outcome => outcome,
     }

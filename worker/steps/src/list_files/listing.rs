@@ -23,6 +23,8 @@ pub(crate) enum Fate {
     NotFetched,
     /// With how many of its messages are acked.
     Interrupted(u64),
+    /// Likewise, and why it is to be tried later.
+    PutOff(u64, String),
     Delivered(Option<Removal>),
     Changed(Metadata),
     Gone,
@@ -52,6 +54,8 @@ pub(crate) enum Taking {
     Delivered,
     /// The message is a copy, which came by another branch.
     Taken,
+    /// Its failure is not in the ledger yet, and would undo a replay.
+    Failing,
     /// The message is a dead letter that is being replayed.
     Unclaimed,
 }
@@ -81,6 +85,7 @@ impl Listing {
                 *fate = Fate::Interrupted(*position);
                 Taking::Unread { metadata: *metadata, position: *position }
             }
+            Some((_, Fate::Failed)) => Taking::Failing,
             Some(_) => Taking::Taken,
         }
     }

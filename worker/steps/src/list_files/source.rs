@@ -58,7 +58,8 @@ impl ListFiles {
         let service = file_service::open(settings.service.as_ref(), surroundings.secrets)?;
         let directory = settings.directory.into_bytes();
         let walk = Settings { directory: directory.clone(), filter, settle_time, follows_links, concurrency };
-        let lister = Lister::open(&ledger, service.clone(), walk);
+        let lister = Lister::open(&ledger, service.clone(), walk)
+            .and_then(|lister| lister.ledger().count_positions_in(settings.position_unit.as_bytes()).map(|()| lister));
         let lister = lister.with_context(|| format!("cannot open the ledger {}", ledger.display()))?;
         Ok(ListFiles(Arc::new(Offers {
             listing: Listing::new(lister, service.clone(), directory).into(),
@@ -133,7 +134,7 @@ impl Offers {
                 if is_ending {
                     return Ok(());
                 }
-            } else if is_ending || is_full {
+            } else if is_ending || is_full || context.is_held() {
                 context.flush_sinks();
             }
             tokio::select! {
@@ -148,6 +149,7 @@ impl Offers {
     async fn deliver(self: &Arc<Self>, context: &SourceContext, mut claims: Vec<Claim>) -> io::Result<()> {
         // `fetchFile` looks for itself, as it opens the file.
         if !self.is_only_fetched {
+            let _slot = self.slots.acquire().await;
             claims = self.with_clerk(|clerk| clerk.keep_settled(&mut claims).map(|()| claims)).await?;
         }
         let (intake, mut lane) = (to_intake(&self.listing.directory, &claims), context.lane("files"));
@@ -155,11 +157,17 @@ impl Offers {
         let Some(permit) = admitted.await.filter(|_| !claims.is_empty()) else { return Ok(()) };
         lane.submit(permit, intake, ());
         lane.acked().await;
-        self.with_clerk(move |clerk| clerk.finish(&claims)).await
+        // This needs no server, so a stop that runs out of time among the removals repeats nothing.
+        let removals = self.with_clerk(|clerk| clerk.record(claims)).await?;
+        if removals.is_empty() {
+            return Ok(());
+        }
+        let _slot = self.slots.acquire().await;
+        self.with_clerk(move |clerk| clerk.remove(&removals)).await
     }
 
     async fn with_clerk<T: Send + 'static>(self: &Arc<Self>, work: impl FnOnce(&mut Clerk) -> T + Send + 'static) -> T {
-        let (_slot, offers) = (self.slots.acquire().await, self.clone());
+        let offers = self.clone();
         blocking(move || {
             let mut clerk = Clerk::new(&offers.listing, &offers.sessions, offers.interval);
             let result = work(&mut clerk);
