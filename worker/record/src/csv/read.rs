@@ -71,7 +71,7 @@ impl Stream {
         }
         let table = self.table.as_ref().expect("it has just been found");
         let mut maker = table.columns.as_ref().map(|columns| Maker::new(&self.dialect, table.syntax, columns, arena));
-        let mut fields = Vec::new();
+        let (mut fields, is_wide) = (Vec::new(), table.columns.as_ref().is_ok_and(|it| it.count_in_text > 1));
         while at < text.len() && items.len() < self.limits.items {
             let rest = &text[at..text.len().min(at + most)];
             let is_full = rest.len() == most;
@@ -79,7 +79,9 @@ impl Stream {
             let row = if self.in_long_line { Row::Incomplete } else { table.syntax.split(rest, is_last, &mut fields) };
             let (length, outcome) = match row {
                 Row::Incomplete if sequel == Sequel::More && !is_full && !self.in_long_line => break,
-                Row::Whole(length) if fields.iter().all(Field::is_blank) || rest[..length].trim_ascii().is_empty() => {
+                Row::Whole(length) if fields.iter().all(Field::is_blank) => (length, None),
+                // With one column, spaces are a value.
+                Row::Whole(length) if fields.len() == 1 && is_wide && rest[..length].trim_ascii().is_empty() => {
                     (length, None)
                 }
                 // Files that are joined repeat their header.
